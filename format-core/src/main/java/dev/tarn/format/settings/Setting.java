@@ -33,7 +33,11 @@ public record Setting<T>(
   public static Setting<Boolean> flag(String name, boolean defaultValue, String meaning) {
     Function<String, String> word = oneOf(List.of("true", "false"));
     return new Setting<>(
-        name, String.valueOf(defaultValue), meaning, "true or false", word.andThen(Boolean::valueOf));
+        name,
+        String.valueOf(defaultValue),
+        meaning,
+        "true or false",
+        word.andThen(Boolean::valueOf));
   }
 
   public static Setting<Integer> integer(
