@@ -1,0 +1,51 @@
+package dev.tarn.parquet.vector;
+
+import java.util.Arrays;
+
+/** A column of {@code double} values. */
+public final class DoubleVector extends Vector {
+  private double[] values = new double[0];
+
+  /** The values by row, to read or to fill in bulk. */
+  public double[] values() {
+    return values;
+  }
+
+  /** The value of a row. */
+  public double get(int row) {
+    return values[row];
+  }
+
+  /** Sets the value of a row. */
+  public void set(int row, double value) {
+    values[row] = value;
+  }
+
+  @Override
+  public DoubleVector emptyLike() {
+    return new DoubleVector();
+  }
+
+  @Override
+  void resize(int capacity) {
+    values = Arrays.copyOf(values, capacity);
+  }
+
+  @Override
+  void retainValues(int[] rows, int count) {
+    copyValues(this, rows, 0, count, 0);
+  }
+
+  @Override
+  void copyValues(Vector source, int[] rows, int from, int to, int at) {
+    double[] sourceValues = ((DoubleVector) source).values;
+    for (int i = from; i < to; i++) {
+      values[at + i - from] = sourceValues[rows[i]];
+    }
+  }
+
+  @Override
+  Object boxedValue(int row) {
+    return values[row];
+  }
+}
