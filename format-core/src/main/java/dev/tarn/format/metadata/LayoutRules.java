@@ -1,0 +1,133 @@
+package dev.tarn.format.metadata;
+
+import dev.tarn.format.partition.PartitionField;
+import dev.tarn.format.partition.Transform;
+import dev.tarn.format.schema.Field;
+import dev.tarn.format.schema.Primitive;
+import dev.tarn.format.schema.Schema;
+import dev.tarn.format.schema.Type;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * What the spec asks of a table's current schema, partitioning and sort order, each alone and
+ * together.
+ */
+final class LayoutRules {
+  private final TableMetadata table;
+  private final Schema schema;
+
+  private LayoutRules(TableMetadata table) {
+    this.table = table;
+    this.schema = table.schema();
+  }
+
+  static void check(TableMetadata table) {
+    LayoutRules rules = new LayoutRules(table);
+    rules.checkFields(rules.schema.asStruct());
+    rules.schema.identifierFieldIds().forEach(rules::checkIdentifier);
+    rules.checkPartitioning();
+    table
+        .sortOrder()
+        .fields()
+        .forEach(field -> rules.checkSource("sort order", field.sourceId(), field.transform()));
+  }
+
+  private void checkFields(Type parent) {
+    Set<String> names = new HashSet<>();
+    for (Field field : parent.fields()) {
+      String name = schema.nameOf(field.id());
+      require(names.add(field.name()), "two columns are named '%s'", name);
+      require(
+          field.type().minFormatVersion() <= table.formatVersion(),
+          "column '%s' has type %s, which needs format version 3; set the table property"
+              + " 'format-version' to '3'",
+          name,
+          field.type());
+      require(
+          field.initialDefault() == null || table.formatVersion() >= 3,
+          "column '%s' has a default for existing rows, which needs format version 3; set the table"
+              + " property 'format-version' to '3'",
+          name);
+      require(
+          field.type() != Primitive.UNKNOWN || !field.required(),
+          "column '%s' has type unknown, so it cannot be NOT NULL",
+          name);
+      checkFields(field.type());
+    }
+  }
+
+  private void checkIdentifier(int fieldId) {
+    require(
+        schema.findField(fieldId).isPresent(),
+        "column '%s' is an identifier field; drop it from the identifier fields first",
+        nameOf(fieldId));
+    Type type = schema.field(fieldId).type();
+    require(
+        type.isOrdered() && !type.isFloatingPoint(),
+        "column '%s' of type %s cannot be an identifier field",
+        nameOf(fieldId),
+        type);
+    require(
+        !schema.isRepeated(fieldId),
+        "'%s' is inside a list or map, so it cannot be an identifier field",
+        nameOf(fieldId));
+    require(
+        schema.isNeverNull(fieldId),
+        "identifier field '%s' must be required (NOT NULL), as must any struct around it",
+        nameOf(fieldId));
+  }
+
+  private void checkPartitioning() {
+    Set<String> names = new HashSet<>();
+    for (PartitionField field : table.spec().fields()) {
+      require(names.add(field.name()), "two partition fields are named '%s'", field.name());
+      if (!field.isVoid()) {
+        checkSource("partitioning", field.sourceId(), field.transform());
+        boolean clashes =
+            schema
+                .asStruct()
+                .field(field.name())
+                .filter(column -> column.id() != field.sourceId())
+                .isPresent();
+        require(
+            !clashes,
+            "partition field '%s' has the name of a column that it is not made from; give one of"
+                + " them another name",
+            field.name());
+      }
+    }
+  }
+
+  private void checkSource(String user, int sourceId, Transform transform) {
+    require(
+        schema.findField(sourceId).isPresent(),
+        "the %s uses column '%s'; change the %s before dropping the column",
+        user,
+        nameOf(sourceId),
+        user);
+    Type type = schema.field(sourceId).type();
+    require(
+        !schema.isRepeated(sourceId),
+        "the %s cannot use '%s', which is inside a list or map",
+        user,
+        nameOf(sourceId));
+    require(
+        transform.accepts(type),
+        "the %s cannot apply %s to column '%s' of type %s",
+        user,
+        transform,
+        nameOf(sourceId),
+        type);
+  }
+
+  private String nameOf(int fieldId) {
+    return table.newestSchemaWith(fieldId).nameOf(fieldId);
+  }
+
+  private void require(boolean holds, String cause, Object... arguments) {
+    if (!holds) {
+      throw MetadataErrors.invalid(table.location(), cause.formatted(arguments));
+    }
+  }
+}

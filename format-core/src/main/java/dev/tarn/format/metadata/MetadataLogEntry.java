@@ -1,0 +1,4 @@
+package dev.tarn.format.metadata;
+
+/** An earlier metadata file of the table, and when it was written. */
+public record MetadataLogEntry(long timestampMillis, String metadataFile) {}
