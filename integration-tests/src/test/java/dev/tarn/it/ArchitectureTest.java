@@ -1,0 +1,43 @@
+package dev.tarn.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the direction of dependencies that docs/architecture.md describes. */
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(location -> !location.contains("Test"))
+          .importPackages("dev.tarn.parquet", "dev.tarn.format", "dev.tarn.spark", "dev.tarn.cli");
+
+  @ParameterizedTest(name = "{0} does not use {1}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          dev.tarn.parquet.. | dev.tarn.format.. dev.tarn.spark.. org.apache.spark.. scala..
+          dev.tarn.format..  | dev.tarn.spark.. org.apache.spark.. scala..
+          dev.tarn.spark..   | dev.tarn.cli..
+          dev.tarn..         | org.apache.iceberg.. org.apache.spark.sql.delta..
+          """)
+  void usesOnlyWhatLiesBelow(String user, String forbidden) {
+    noClasses()
+        .that()
+        .resideInAPackage(user)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(forbidden.split(" "))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.tarn.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+}
