@@ -1,5 +1,7 @@
 package dev.tarn.format.schema;
 
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Schema implements Serializable {
   private static final long serialVersionUID = 1;
+  private static final int COLUMNS_IN_ERRORS = 30;
 
   private final int id;
   private final StructType struct;
@@ -103,6 +107,19 @@ public final class Schema implements Serializable {
    */
   public Optional<Field> findField(String dottedName) {
     return child(struct, dottedName).or(() -> findField(List.of(dottedName.split("\\.", -1))));
+  }
+
+  /** The error for a name that {@link #findField(List)} does not find. */
+  public TarnException noSuchColumn(List<String> nameParts) {
+    String columns =
+        fields().stream()
+            .map(Field::name)
+            .limit(COLUMNS_IN_ERRORS)
+            .collect(Collectors.joining(", "));
+    return new TarnException(
+        ErrorCode.COLUMN_NOT_FOUND,
+        "There is no column '%s'. The columns include: %s."
+            .formatted(String.join(".", nameParts), columns));
   }
 
   /** The fields from a top-level column down to the one with this id; empty if there is none. */

@@ -46,6 +46,21 @@ public sealed interface Type extends Serializable
     MAP
   }
 
+  /**
+   * This and the two factories below serve code that imports an engine's classes of the same names.
+   */
+  static Type struct(List<Field> fields) {
+    return new StructType(fields);
+  }
+
+  static Type map(Field key, Field value) {
+    return new MapType(key, value);
+  }
+
+  static Type decimal(int precision, int scale) {
+    return new DecimalType(precision, scale);
+  }
+
   Kind kind();
 
   /**
