@@ -1,0 +1,22 @@
+package dev.tarn.format.expression;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+
+/** Matches when any child does. Build it with {@link Expressions}, which keeps trees flat. */
+public record Or(List<Expression> children) implements Expression {
+  public Or {
+    children = List.copyOf(children);
+  }
+
+  @Override
+  public Expression negate() {
+    return Expressions.and(children.stream().map(Expression::negate).toList());
+  }
+
+  @Override
+  public String toString() {
+    return children.stream().map(Expression::toString).collect(joining(" OR ", "(", ")"));
+  }
+}
