@@ -26,6 +26,8 @@ public record ColumnStatistics(
     byte @Nullable [] upperBound)
     implements Serializable {
 
+  private static final char REPLACEMENT_CHARACTER = 0xFFFD;
+
   public static final ColumnStatistics UNKNOWN =
       new ColumnStatistics(null, null, null, null, null, null);
 
@@ -66,7 +68,11 @@ public record ColumnStatistics(
   /** Null if the bytes are no value of the type, since a bound that is ignored does no harm. */
   static @Nullable Object decodeBound(Type type, ByteBuffer bytes) {
     try {
-      return type.isOrdered() ? Values.fromBytes(type, bytes) : null;
+      Object bound = type.isOrdered() ? Values.fromBytes(type, bytes) : null;
+      // Bytes that are not UTF-8 decode to this character, which sorts elsewhere than they do.
+      return bound instanceof String text && text.indexOf(REPLACEMENT_CHARACTER) >= 0
+          ? null
+          : bound;
     } catch (TarnException wrongLength) {
       return null;
     }

@@ -3,6 +3,7 @@ package dev.tarn.format.manifest;
 import dev.tarn.format.expression.ColumnBounds;
 import dev.tarn.format.expression.Term;
 import dev.tarn.format.partition.PartitionTuple;
+import dev.tarn.format.schema.MetadataColumns;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,9 @@ public record ContentFile(
 
   /** What the file's statistics prove about a term's column. */
   public ColumnBounds bounds(Term term) {
+    if (term.fieldId() == MetadataColumns.FILE.id()) {
+      return ColumnBounds.exactly(path);
+    }
     return statistics
         .getOrDefault(term.fieldId(), ColumnStatistics.UNKNOWN)
         .bounds(term.columnType(), recordCount);

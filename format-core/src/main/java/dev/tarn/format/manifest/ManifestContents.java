@@ -2,6 +2,7 @@ package dev.tarn.format.manifest;
 
 import dev.tarn.format.expression.ColumnBounds;
 import dev.tarn.format.expression.Term;
+import dev.tarn.format.schema.MetadataColumns;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -101,6 +102,9 @@ public final class ManifestContents {
 
   /** What an entry's statistics prove about a term's column, if they were read. */
   public ColumnBounds bounds(int row, Term term) {
+    if (term.fieldId() == MetadataColumns.FILE.id()) {
+      return ColumnBounds.exactly(path(row));
+    }
     StatisticsColumns column = statisticsOf(term);
     return column == null ? ColumnBounds.UNKNOWN : column.bounds(row, term.columnType());
   }

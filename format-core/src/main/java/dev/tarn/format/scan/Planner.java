@@ -3,6 +3,7 @@ package dev.tarn.format.scan;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
 import dev.tarn.format.expression.Expressions;
+import dev.tarn.format.expression.Selectivity;
 import dev.tarn.format.manifest.FileFilter;
 import dev.tarn.format.manifest.ManifestContents;
 import dev.tarn.format.manifest.ManifestEntry;
@@ -10,12 +11,14 @@ import dev.tarn.format.manifest.ManifestFile;
 import dev.tarn.format.manifest.Manifests;
 import dev.tarn.format.manifest.Parallel;
 import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.schema.MetadataColumns;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Goes through a snapshot's manifests for one {@link TableScan}. */
 final class Planner {
@@ -25,6 +28,7 @@ final class Planner {
   private final List<ManifestFile> dataManifests;
   private final DeleteIndex deletes;
   private final Set<Integer> statisticsIds;
+  private final LongAdder estimatedRows = new LongAdder();
 
   Planner(TableScan scan, Snapshot snapshot) {
     this.scan = scan;
@@ -72,6 +76,7 @@ final class Planner {
     Parallel.map(relevant, manifests.threadsFor(relevant), this::tasksOf).forEach(tasks::addAll);
     return new ScanPlan(
         Collections.unmodifiableList(tasks),
+        estimatedRows.sum(),
         relevant.size(),
         dataManifests.size() - relevant.size(),
         files - tasks.size());
@@ -80,6 +85,7 @@ final class Planner {
   private List<ScanTask> tasksOf(ManifestFile manifest) {
     Set<Integer> columns = Expressions.fieldIds(filter.residual(manifest));
     columns.addAll(statisticsIds);
+    columns.remove(MetadataColumns.FILE.id());
     ManifestContents contents = manifests.read(manifest, columns);
     List<ScanTask> tasks = new ArrayList<>();
     filter.forEachMatch(
@@ -87,6 +93,8 @@ final class Planner {
         (row, residual) -> {
           if (scan.appendedAfter() == null || isNew(contents, row)) {
             tasks.add(task(contents, row, residual));
+            double share = Selectivity.of(residual, term -> contents.bounds(row, term));
+            estimatedRows.add((long) Math.ceil(contents.recordCount(row) * share));
           }
         });
     return tasks;

@@ -7,9 +7,14 @@ import java.util.List;
  * The files that a scan has to read, and how much it got to skip.
  *
  * @param tasks one for each whole file, in the order of the manifests; see {@link TaskPacker}
+ * @param estimatedRows a guess at how many rows pass the filter, before deletes
  */
 public record ScanPlan(
-    List<ScanTask> tasks, int manifestsRead, int manifestsSkipped, long filesSkipped) {
+    List<ScanTask> tasks,
+    long estimatedRows,
+    int manifestsRead,
+    int manifestsSkipped,
+    long filesSkipped) {
 
   /** How many rows the files hold, before deletes and the residual filter. */
   public long recordCount() {

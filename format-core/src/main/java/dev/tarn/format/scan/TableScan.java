@@ -48,6 +48,8 @@ public record TableScan(
   }
 
   public ScanPlan plan() {
-    return snapshot == null ? new ScanPlan(List.of(), 0, 0, 0) : new Planner(this, snapshot).plan();
+    return snapshot == null
+        ? new ScanPlan(List.of(), 0, 0, 0, 0)
+        : new Planner(this, snapshot).plan();
   }
 }

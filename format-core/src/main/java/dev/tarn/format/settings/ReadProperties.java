@@ -1,0 +1,20 @@
+package dev.tarn.format.settings;
+
+/** The table properties that decide how a scan is shared out among tasks. */
+public final class ReadProperties {
+  public static final Setting<Long> SPLIT_SIZE_BYTES =
+      Setting.number(
+          "read.split.target-size",
+          128L << 20,
+          1,
+          "How many bytes one task reads at most, counting only the selected columns.");
+
+  public static final Setting<Long> OPEN_FILE_COST_BYTES =
+      Setting.number(
+          "read.split.open-file-cost",
+          64L << 10,
+          0,
+          "What opening a file counts as, in bytes, when files are shared out among tasks.");
+
+  private ReadProperties() {}
+}
