@@ -31,9 +31,7 @@ public final class MetadataJson {
 
   /** Reads the content of a metadata file, gzipped or not. {@code file} is its name, for errors. */
   public static TableMetadata read(byte[] content, String file) {
-    InputStream bytes = new ByteArrayInputStream(content);
-    try (JsonParser parser =
-        Json.parser(Fragment.isGzip(content) ? new GZIPInputStream(bytes) : bytes)) {
+    try (JsonParser parser = parserOf(content)) {
       return MetadataReader.read(parser);
     } catch (IOException | TarnException | IllegalArgumentException e) {
       throw MetadataErrors.unreadable(file, e);
@@ -59,6 +57,11 @@ public final class MetadataJson {
    */
   public static byte[] toGzip(TableMetadata table) {
     return Fragment.gzip(fragments(table));
+  }
+
+  static JsonParser parserOf(byte[] content) throws IOException {
+    InputStream bytes = new ByteArrayInputStream(content);
+    return Json.parser(Fragment.isGzip(content) ? new GZIPInputStream(bytes) : bytes);
   }
 
   private static List<Fragment> fragments(TableMetadata table) {

@@ -9,6 +9,7 @@ import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.StructType;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -182,6 +183,12 @@ public record TableMetadata(
         }
       }
     }
+    // A dropped field's name may have gone to a later one.
+    Map<String, Integer> lastIds = new HashMap<>();
+    fields.forEach((id, field) -> lastIds.put(field.name(), id));
+    fields.replaceAll(
+        (id, field) ->
+            id.equals(lastIds.get(field.name())) ? field : field.withName(field.name() + "_" + id));
     return new StructType(List.copyOf(fields.values()));
   }
 

@@ -25,7 +25,7 @@ public final class TermParser {
     TOKEN.matcher(text).results().forEach(token -> tokens.add(token.group()));
   }
 
-  public static Term parseTerm(String text) {
+  public static NamedTerm parseTerm(String text) {
     TermParser parser = new TermParser(text);
     return parser.atEnd(parser.term());
   }
@@ -34,10 +34,10 @@ public final class TermParser {
    * Keys separated by commas, with or without brackets around them. By default nulls count as
    * smallest.
    */
-  public static List<Term.Sorted> parseSortOrder(String text) {
+  public static List<NamedTerm.Sorted> parseSortOrder(String text) {
     TermParser parser = new TermParser(text);
     boolean bracketed = parser.accept("(");
-    List<Term.Sorted> keys = new ArrayList<>();
+    List<NamedTerm.Sorted> keys = new ArrayList<>();
     do {
       keys.add(parser.sortKey());
     } while (parser.accept(","));
@@ -47,23 +47,23 @@ public final class TermParser {
     return parser.atEnd(keys);
   }
 
-  private Term.Sorted sortKey() {
-    Term term = term();
+  private NamedTerm.Sorted sortKey() {
+    NamedTerm term = term();
     boolean ascending = accept("ASC") || !accept("DESC");
     if (!accept("NULLS")) {
-      return new Term.Sorted(term, ascending, ascending);
+      return new NamedTerm.Sorted(term, ascending, ascending);
     }
     boolean nullsFirst = accept("FIRST");
     if (!nullsFirst) {
       expect("LAST");
     }
-    return new Term.Sorted(term, ascending, nullsFirst);
+    return new NamedTerm.Sorted(term, ascending, nullsFirst);
   }
 
-  private Term term() {
+  private NamedTerm term() {
     List<String> name = name();
     if (!accept("(")) {
-      return new Term(name, Transform.identity());
+      return new NamedTerm(name, Transform.identity());
     }
     List<Long> numbers = new ArrayList<>();
     List<List<String>> columns = new ArrayList<>();
@@ -75,7 +75,7 @@ public final class TermParser {
       }
     } while (accept(","));
     expect(")");
-    return Term.call(name.get(name.size() - 1), numbers, columns);
+    return NamedTerm.call(name.get(name.size() - 1), numbers, columns);
   }
 
   private List<String> name() {

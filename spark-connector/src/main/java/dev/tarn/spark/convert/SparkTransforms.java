@@ -1,10 +1,10 @@
 package dev.tarn.spark.convert;
 
 import dev.tarn.format.partition.Bucket;
+import dev.tarn.format.partition.NamedTerm;
 import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.format.partition.SortField;
-import dev.tarn.format.partition.Term;
 import dev.tarn.format.partition.TimeTransform;
 import dev.tarn.format.partition.Truncate;
 import dev.tarn.format.schema.Schema;
@@ -37,12 +37,12 @@ public final class SparkTransforms {
   }
 
   public static Transform toSpark(PartitionField field, Schema schema) {
-    return toSpark(new Term(schema.nameParts(field.sourceId()), field.transform()));
+    return toSpark(new NamedTerm(schema.nameParts(field.sourceId()), field.transform()));
   }
 
   public static SortOrder toSpark(SortField field, Schema schema) {
     return Expressions.sort(
-        toSpark(new Term(schema.nameParts(field.sourceId()), field.transform())),
+        toSpark(new NamedTerm(schema.nameParts(field.sourceId()), field.transform())),
         field.ascending() ? SortDirection.ASCENDING : SortDirection.DESCENDING,
         field.nullsFirst() ? NullOrdering.NULLS_FIRST : NullOrdering.NULLS_LAST);
   }
@@ -57,7 +57,7 @@ public final class SparkTransforms {
     return nameParts.stream().map(QuotingUtils::quoteIfNeeded).collect(Collectors.joining("."));
   }
 
-  public static Term fromSpark(Transform transform) {
+  public static NamedTerm fromSpark(Transform transform) {
     List<Long> numbers = new ArrayList<>();
     List<List<String>> columns = new ArrayList<>();
     for (Expression argument : transform.arguments()) {
@@ -70,10 +70,10 @@ public final class SparkTransforms {
         columns.add(List.of(argument.describe()));
       }
     }
-    return Term.call(transform.name(), numbers, columns);
+    return NamedTerm.call(transform.name(), numbers, columns);
   }
 
-  private static Transform toSpark(Term term) {
+  private static Transform toSpark(NamedTerm term) {
     String column = quote(term.column());
     if (term.transform() instanceof Bucket bucket) {
       return Expressions.bucket(bucket.count(), column);

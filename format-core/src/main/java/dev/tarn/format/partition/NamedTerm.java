@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Locale;
 
 /** A transform of a column that is known only by name, as a user writes it in DDL. */
-public record Term(List<String> column, Transform transform) {
+public record NamedTerm(List<String> column, Transform transform) {
   /** A key of a sort order. */
-  public record Sorted(Term term, boolean ascending, boolean nullsFirst) {
+  public record Sorted(NamedTerm term, boolean ascending, boolean nullsFirst) {
     public SortField bind(Schema schema) {
       return new SortField(term.sourceIn(schema).id(), term.transform, ascending, nullsFirst);
     }
@@ -20,7 +20,7 @@ public record Term(List<String> column, Transform transform) {
    * The term for a call such as {@code days(ts)} or {@code bucket(16, id)}, under any of the
    * function's SQL names.
    */
-  public static Term call(String function, List<Long> numbers, List<List<String>> columns) {
+  public static NamedTerm call(String function, List<Long> numbers, List<List<String>> columns) {
     String name = function.toLowerCase(Locale.ROOT);
     boolean takesNumber = name.equals("bucket") || name.equals("truncate");
     if (columns.size() != 1
@@ -40,7 +40,7 @@ public record Term(List<String> column, Transform transform) {
           case "hour", "hours", "date_hour" -> TimeTransform.HOUR;
           default -> throw unknownFunction(function);
         };
-    return new Term(columns.get(0), transform);
+    return new NamedTerm(columns.get(0), transform);
   }
 
   public Field sourceIn(Schema schema) {
