@@ -1,0 +1,54 @@
+package dev.tarn.format.write;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Stores a few small files at once, so that their syncs or requests overlap with encoding. */
+final class Uploads implements Executor, AutoCloseable {
+  private static final int IN_FLIGHT = 8;
+
+  private final Queue<CompletableFuture<Void>> running = new ArrayDeque<>();
+
+  /** Made by the writing thread, whose Hadoop user its threads inherit. */
+  private @Nullable ExecutorService threads;
+
+  @Override
+  public void execute(Runnable upload) {
+    if (threads == null) {
+      threads = Executors.newFixedThreadPool(IN_FLIGHT);
+    }
+    awaitUntil(IN_FLIGHT - 1);
+    running.add(CompletableFuture.runAsync(upload, threads));
+  }
+
+  /** Returns once every file is on disk, or throws the first failure. */
+  void awaitAll() {
+    awaitUntil(0);
+  }
+
+  /** Waits for what still runs, so that no file appears after its writer cleaned up. */
+  @Override
+  public void close() {
+    running.forEach(upload -> upload.exceptionally(failure -> null).join());
+    running.clear();
+    if (threads != null) {
+      threads.shutdown();
+    }
+  }
+
+  private void awaitUntil(int stillRunning) {
+    while (running.size() > stillRunning) {
+      try {
+        running.remove().join();
+      } catch (CompletionException e) {
+        throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      }
+    }
+  }
+}
