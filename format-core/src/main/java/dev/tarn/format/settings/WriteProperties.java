@@ -49,6 +49,13 @@ public final class WriteProperties {
           "How rows are shuffled before a write. Unset, a sorted table is shuffled by range, and a"
               + " partitioned one by hash when that gives larger files.");
 
+  public static final Setting<Long> ADVISORY_PARTITION_SIZE_BYTES =
+      Setting.number(
+          "write.spark.advisory-partition-size-bytes",
+          null,
+          1,
+          "How many shuffled bytes a writing task gets; unless set, enough for 128 MB of files.");
+
   public static final Setting<Codec> CODEC =
       Setting.choice(
           "write.parquet.compression-codec", Codec.class, Codec.ZSTD, "How pages are compressed.");
