@@ -6,7 +6,7 @@ import dev.tarn.format.schema.Values;
 import java.time.LocalDate;
 
 /**
- * Rewrites tests of a column's year, month, day or hour as ranges of the column itself, which any
+ * Rewrites tests of a column's year, month or day as ranges of the column itself, which any
  * partitioning, any bounds and the reader's fastest loops can use.
  */
 public final class TimeRanges {
@@ -14,8 +14,6 @@ public final class TimeRanges {
 
   /** No type's range overflows within this many years of 1970. */
   private static final int SAFE_YEARS = 250;
-
-  private static final long MICROS_PER_HOUR = 3_600_000_000L;
 
   private TimeRanges() {}
 
@@ -25,8 +23,9 @@ public final class TimeRanges {
   }
 
   private static Expression expandLeaf(Leaf leaf) {
-    if (!(leaf instanceof Predicate test
-        && test.term().transform() instanceof TimeTransform unit)) {
+    // Hours are left alone: they wrap around for the most distant timestamps.
+    if (!(leaf instanceof Predicate test && test.term().transform() instanceof TimeTransform unit)
+        || unit == TimeTransform.HOUR) {
       return leaf;
     }
     Term column = test.term().transformedBy(Transform.identity());
@@ -66,19 +65,18 @@ public final class TimeRanges {
     return value > -limit && value < limit;
   }
 
-  /** The column's first value in a year, month, day or hour. */
+  /** The column's first value in a year, month or day. */
   private static Object start(Term column, TimeTransform unit, int value) {
-    long micros =
-        switch (unit) {
-          case YEAR -> LocalDate.EPOCH.plusYears(value).toEpochDay() * Values.MICROS_PER_DAY;
-          case MONTH -> LocalDate.EPOCH.plusMonths(value).toEpochDay() * Values.MICROS_PER_DAY;
-          case DAY -> value * Values.MICROS_PER_DAY;
-          case HOUR -> value * MICROS_PER_HOUR;
-        };
+    long day =
+        unit == TimeTransform.DAY
+            ? value
+            : LocalDate.EPOCH
+                .plusMonths(unit == TimeTransform.YEAR ? value * 12L : value)
+                .toEpochDay();
     return switch (column.type().kind()) {
-      case DATE -> (Object) (int) (micros / Values.MICROS_PER_DAY);
-      case TIMESTAMP_NS, TIMESTAMPTZ_NS -> micros * Values.NANOS_PER_MICRO;
-      default -> micros;
+      case DATE -> (Object) (int) day;
+      case TIMESTAMP_NS, TIMESTAMPTZ_NS -> day * Values.MICROS_PER_DAY * Values.NANOS_PER_MICRO;
+      default -> day * Values.MICROS_PER_DAY;
     };
   }
 }

@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 /** Runs work on metadata files side by side. The caller works too, so calls may nest. */
 public final class Parallel {
   /** More than there are cores, because on an object store most of the time is spent waiting. */
-  static final int MAX_THREADS = Math.max(16, 2 * Runtime.getRuntime().availableProcessors());
+  public static final int MAX_THREADS =
+      Math.max(16, 2 * Runtime.getRuntime().availableProcessors());
 
   private static final ExecutorService POOL =
       Executors.newCachedThreadPool(

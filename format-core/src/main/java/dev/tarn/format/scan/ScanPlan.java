@@ -16,6 +16,12 @@ public record ScanPlan(
     int manifestsSkipped,
     long filesSkipped) {
 
+  /** The plan with other tasks for the same files, or for some of them. */
+  public ScanPlan withTasks(List<ScanTask> kept) {
+    long skipped = filesSkipped + tasks.size() - kept.size();
+    return new ScanPlan(kept, estimatedRows, manifestsRead, manifestsSkipped, skipped);
+  }
+
   /** How many rows the files hold, before deletes and the residual filter. */
   public long recordCount() {
     return tasks.stream().mapToLong(task -> task.file().recordCount()).sum();
