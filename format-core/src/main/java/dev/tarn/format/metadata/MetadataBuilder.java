@@ -93,6 +93,11 @@ final class MetadataBuilder {
     return this;
   }
 
+  MetadataBuilder clearingLog() {
+    metadataLog = List.of();
+    return this;
+  }
+
   TableMetadata build() {
     TableMetadata built =
         new TableMetadata(

@@ -7,6 +7,8 @@ import dev.tarn.format.partition.Transform;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.StructType;
+import dev.tarn.format.settings.MetadataFileProperties;
+import dev.tarn.format.storage.Locations;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -106,6 +108,18 @@ public record TableMetadata(
         .applyAll(changes)
         .logging(metadataLocation)
         .build();
+  }
+
+  /** This version as the first of another table, which must not reach this one's old files. */
+  public TableMetadata withoutMetadataLog() {
+    return new MetadataBuilder(this, System.currentTimeMillis()).clearingLog().build();
+  }
+
+  /** The folder of new manifests and metadata files. */
+  public String metadataFolder() {
+    return MetadataFileProperties.PATH
+        .findIn(properties)
+        .orElseGet(() -> Locations.join(location, "metadata"));
   }
 
   /** The current schema. */

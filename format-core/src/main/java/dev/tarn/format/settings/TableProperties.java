@@ -15,7 +15,12 @@ import java.util.stream.IntStream;
 public final class TableProperties {
   /** The classes that declare table properties. */
   public static final List<Class<?>> TOPICS =
-      List.of(MetadataProperties.class, ReadProperties.class, WriteProperties.class);
+      List.of(
+          CleanupProperties.class,
+          MetadataFileProperties.class,
+          MetadataProperties.class,
+          ReadProperties.class,
+          WriteProperties.class);
 
   private static final List<Setting<?>> ALL =
       TOPICS.stream().flatMap(topic -> Settings.declaredIn(topic).stream()).toList();

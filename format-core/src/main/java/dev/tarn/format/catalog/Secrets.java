@@ -1,0 +1,56 @@
+package dev.tarn.format.catalog;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a catalog's credentials out of the messages of drivers and servers that we pass on. */
+public final class Secrets {
+  private static final String WORDS = "password|pwd|secret|token|credential|authorization";
+  private static final Pattern SECRET_KEY = Pattern.compile("(?i).*(" + WORDS + ").*");
+  private static final Pattern IN_ADDRESS =
+      Pattern.compile("(?i)(?:" + WORDS + ")=([^&;]+)|//[^/:@]*:([^/]+)@");
+
+  private final List<String> values = new ArrayList<>();
+
+  /** Finds the secrets among these options, also inside addresses. */
+  public Secrets(Map<String, String> options) {
+    options.forEach(
+        (key, value) -> {
+          if (isSecret(key) && !value.isEmpty()) {
+            values.add(value);
+            // An OAuth2 credential is "id:secret".
+            values.add(value.substring(value.indexOf(':') + 1));
+          }
+          for (Matcher found = IN_ADDRESS.matcher(value); found.find(); ) {
+            values.add(found.group(found.group(1) == null ? 2 : 1));
+          }
+        });
+    values.removeIf(String::isEmpty);
+  }
+
+  private static boolean isSecret(String key) {
+    return SECRET_KEY.matcher(key).matches() && !key.endsWith("enabled");
+  }
+
+  public String hideIn(@Nullable String text) {
+    String hidden = String.valueOf(text);
+    for (String secret : values) {
+      hidden = hidden.replace(secret, "***");
+    }
+    return hidden;
+  }
+
+  /** The failure, to be chained as a cause, unless it or a cause of its own quotes a secret. */
+  public @Nullable Throwable safeCause(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (!hideIn(cause.toString()).equals(cause.toString())) {
+        return null;
+      }
+    }
+    return failure;
+  }
+}

@@ -1,0 +1,224 @@
+package dev.tarn.format.catalog.jdbc;
+
+import static dev.tarn.format.catalog.jdbc.CatalogSchema.BY_NAME;
+
+import dev.tarn.format.catalog.CatalogErrors;
+import dev.tarn.format.catalog.DroppedTable;
+import dev.tarn.format.catalog.Namespaces;
+import dev.tarn.format.catalog.PointerCatalog;
+import dev.tarn.format.catalog.Secrets;
+import dev.tarn.format.catalog.Table;
+import dev.tarn.format.catalog.TableFolders;
+import dev.tarn.format.error.TarnException;
+import dev.tarn.format.metadata.TableName;
+import dev.tarn.format.settings.CatalogOptions;
+import dev.tarn.format.storage.Locations;
+import dev.tarn.format.storage.Storage;
+import java.lang.ref.Cleaner;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Pointers in a SQL database, laid out so that Iceberg's JdbcCatalog and PyIceberg share them. */
+public final class JdbcCatalog extends PointerCatalog {
+  /** The embedded catalog's name inside its database, whatever Spark calls it. */
+  public static final String EMBEDDED_NAME = "tarn";
+
+  /** Spark never closes a catalog, and makes one for each session. */
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  private final Database database;
+  private final String catalogName;
+  private final String warehouse;
+  private final JdbcNamespaces namespaces;
+  private final PointerRows tables;
+
+  JdbcCatalog(Database database, String catalogName, String warehouse, Storage storage) {
+    super(storage);
+    this.database = database;
+    this.catalogName = catalogName;
+    this.warehouse = warehouse;
+    this.namespaces = new JdbcNamespaces(database, catalogName);
+    boolean typed =
+        database.run(
+            sql -> {
+              CatalogSchema.createMissing(sql);
+              return CatalogSchema.hasTypeColumn(sql);
+            });
+    this.tables = new PointerRows(catalogName, typed ? "TABLE" : null);
+    CLEANER.register(this, database::close);
+  }
+
+  /** The catalog in {@code <warehouse>/catalog.db}, which is created on first use. */
+  public static JdbcCatalog embedded(String warehouse, Storage storage) {
+    EmbeddedDatabase file = new EmbeddedDatabase(warehouse);
+    Database database = new Database(file, new Secrets(Map.of()));
+    try {
+      file.refuseIfMoved(database);
+    } catch (TarnException e) {
+      database.close();
+      throw e;
+    }
+    return new JdbcCatalog(database, EMBEDDED_NAME, warehouse, storage);
+  }
+
+  /** The catalog at the option {@code uri}. Options under {@code jdbc.} go to the driver. */
+  public static JdbcCatalog shared(String name, Map<String, String> options, Storage storage) {
+    Connector connector =
+        new DriverConnector(
+            CatalogOptions.URI.from(options).strip(), CatalogOptions.withPrefix(options, "jdbc."));
+    return new JdbcCatalog(
+        new Database(connector, new Secrets(options)),
+        CatalogOptions.JDBC_CATALOG_NAME.findIn(options).orElse(name),
+        Locations.absolute(CatalogOptions.WAREHOUSE.from(options)),
+        storage);
+  }
+
+  @Override
+  public Namespaces namespaces() {
+    return namespaces;
+  }
+
+  @Override
+  public List<TableName> listTables(List<String> namespace) {
+    if (!namespaces.exists(namespace)) {
+      throw CatalogErrors.noSuchNamespace(namespace);
+    }
+    return database.run(sql -> tables.list(sql, namespace));
+  }
+
+  @Override
+  public boolean commitsSeveralTables() {
+    return true;
+  }
+
+  @Override
+  public void rename(TableName from, TableName to) {
+    CatalogSchema.checkStorable(to);
+    if (!namespaces.exists(to.namespace())) {
+      throw CatalogErrors.noSuchNamespace(to.namespace());
+    }
+    if (from.equals(to) || !database.transact(sql -> tables.rename(sql, from, to))) {
+      throw exists(from) ? CatalogErrors.tableExists(to) : CatalogErrors.noSuchTable(from);
+    }
+  }
+
+  @Override
+  public Optional<DroppedTable> drop(TableName name) {
+    while (true) {
+      Optional<DroppedTable> dropped =
+          pointer(name).map(file -> new DroppedTable(name, file, System.currentTimeMillis()));
+      if (dropped.isEmpty() || database.transact(sql -> moveToDropped(sql, dropped.get()))) {
+        return dropped;
+      }
+    }
+  }
+
+  @Override
+  public List<DroppedTable> listDropped() {
+    return database.run(
+        sql ->
+            sql.query(
+                "SELECT table_namespace, table_name, metadata_location, dropped_at_ms"
+                    + " FROM tarn_dropped_tables WHERE catalog_name = ? ORDER BY dropped_at_ms",
+                row ->
+                    new DroppedTable(
+                        new TableName(CatalogSchema.decode(row.getString(1)), row.getString(2)),
+                        row.getString(3),
+                        row.getLong(4)),
+                catalogName));
+  }
+
+  @Override
+  public Table undrop(DroppedTable dropped) {
+    TableName name = dropped.name();
+    namespaces.ensure(name.namespace());
+    if (!database.transact(
+        sql -> unlist(sql, dropped) && tables.insert(sql, name, dropped.metadataLocation()))) {
+      throw listDropped().contains(dropped)
+          ? CatalogErrors.tableExists(name)
+          : CatalogErrors.notDropped(dropped);
+    }
+    return loadDropped(dropped);
+  }
+
+  @Override
+  public boolean keepsFile(String path) {
+    return Locations.fileName(path).startsWith(EmbeddedDatabase.FILE_NAME);
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  @Override
+  protected Optional<String> pointer(TableName name) {
+    return database.run(sql -> tables.find(sql, name));
+  }
+
+  @Override
+  protected boolean swap(List<Swap> swaps) {
+    for (Swap swap : swaps) {
+      if (swap.from() == null) {
+        namespaces.ensure(swap.to().name().namespace());
+      }
+    }
+    // Locking rows in one order keeps two commits from deadlocking.
+    List<Swap> ordered =
+        swaps.stream().sorted(Comparator.comparing(swap -> swap.to().name().toString())).toList();
+    return database.transact(
+        sql -> {
+          for (Swap swap : ordered) {
+            if (!apply(sql, swap)) {
+              return false;
+            }
+          }
+          return true;
+        });
+  }
+
+  @Override
+  protected String parentFolder(TableName name) {
+    CatalogSchema.checkStorable(name);
+    return namespaces
+        .find(name.namespace())
+        .map(properties -> properties.get("location"))
+        .map(Locations::absolute)
+        .orElseGet(() -> TableFolders.below(warehouse, name.namespace()));
+  }
+
+  @Override
+  protected boolean unlist(DroppedTable dropped) {
+    return database.transact(sql -> unlist(sql, dropped));
+  }
+
+  private boolean unlist(Sql sql, DroppedTable dropped) throws SQLException {
+    return sql.update(
+        "DELETE FROM tarn_dropped_tables" + BY_NAME + " AND metadata_location = ?",
+        catalogName,
+        CatalogSchema.encode(dropped.name().namespace()),
+        dropped.name().name(),
+        dropped.metadataLocation());
+  }
+
+  private boolean apply(Sql sql, Swap swap) throws SQLException {
+    Table to = swap.to();
+    return swap.from() == null
+        ? tables.insert(sql, to.name(), to.metadataFile())
+        : tables.move(sql, to.name(), swap.from(), to.metadataFile());
+  }
+
+  private boolean moveToDropped(Sql sql, DroppedTable dropped) throws SQLException {
+    return tables.delete(sql, dropped.name(), dropped.metadataLocation())
+        && sql.update(
+            "INSERT INTO tarn_dropped_tables VALUES (?, ?, ?, ?, ?)",
+            catalogName,
+            CatalogSchema.encode(dropped.name().namespace()),
+            dropped.name().name(),
+            dropped.metadataLocation(),
+            dropped.droppedAtMillis());
+  }
+}
