@@ -42,6 +42,10 @@
                   <pattern>com.github.benmanes.caffeine</pattern>
                   <shadedPattern>dev.tarn.shaded.caffeine</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.brotli</pattern>
+                  <shadedPattern>dev.tarn.shaded.brotli</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>

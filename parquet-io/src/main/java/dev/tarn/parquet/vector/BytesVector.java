@@ -138,6 +138,19 @@ public final class BytesVector extends Vector {
   }
 
   @Override
+  public void spread(int valueCount, int rowCount) {
+    if (dictionary == null) {
+      IntVector.spread(starts, nulls(), valueCount, rowCount);
+      IntVector.spread(lengths, nulls(), valueCount, rowCount);
+    } else {
+      Arrays.fill(ids(), valueCount, rowCount, 0);
+      IntVector.spread(ids, nulls(), valueCount, rowCount);
+      idCount = rowCount;
+      slicesAreStale = true;
+    }
+  }
+
+  @Override
   public void reset() {
     super.reset();
     ownSize = 0;

@@ -22,6 +22,11 @@ public final class LongVector extends Vector {
   }
 
   @Override
+  public void spread(int valueCount, int rowCount) {
+    spread(values, nulls(), valueCount, rowCount);
+  }
+
+  @Override
   public LongVector emptyLike() {
     return new LongVector();
   }
@@ -47,5 +52,12 @@ public final class LongVector extends Vector {
   @Override
   Object boxedValue(int row) {
     return values[row];
+  }
+
+  private static void spread(long[] values, boolean[] nulls, int valueCount, int rowCount) {
+    for (int row = rowCount - 1, from = valueCount - 1; from >= 0; row--) {
+      values[row] = values[from];
+      from -= nulls[row] ? 0 : 1;
+    }
   }
 }

@@ -95,6 +95,14 @@ public abstract sealed class Vector
   }
 
   /**
+   * Moves the first {@code valueCount} values, in order, to those of the first {@code rowCount}
+   * rows that are not null. Only for vectors without children.
+   */
+  public void spread(int valueCount, int rowCount) {
+    throw new UnsupportedOperationException("A vector with children has no values of its own");
+  }
+
+  /**
    * Deep-copies rows {@code rows[from]} to {@code rows[to - 1]} of a vector of the same shape, in
    * any order, to rows {@code at} onwards, growing as needed.
    */
