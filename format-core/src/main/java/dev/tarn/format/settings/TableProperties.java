@@ -17,6 +17,8 @@ public final class TableProperties {
   public static final List<Class<?>> TOPICS =
       List.of(
           CleanupProperties.class,
+          CommitProperties.class,
+          RowLevelProperties.class,
           MetadataFileProperties.class,
           MetadataProperties.class,
           ReadProperties.class,

@@ -1,0 +1,64 @@
+package dev.tarn.format.commit;
+
+import dev.tarn.format.evolution.Promotions;
+import dev.tarn.format.manifest.ColumnStatistics;
+import dev.tarn.format.manifest.ContentFile;
+import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.schema.Field;
+import dev.tarn.format.schema.Schema;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks that files written under one schema fit the one that the table has by the time they are
+ * committed. Most schema changes are harmless, since columns go by id.
+ */
+final class SchemaCheck {
+  private SchemaCheck() {}
+
+  static void check(Attempt attempt, List<ContentFile> dataFiles) {
+    Schema written = attempt.workspace().start().metadata().schema();
+    Schema current = attempt.workspace().loaded().metadata().schema();
+    if (dataFiles.isEmpty() || written.id() == current.id()) {
+      return;
+    }
+    for (Field field : current.allFields()) {
+      Field before = written.findField(field.id()).orElse(null);
+      boolean fits =
+          before == null
+              ? mayBeAbsent(field, current, written)
+              : hasReadableType(before, field) && hasNoForbiddenNulls(before, field, dataFiles);
+      if (!fits) {
+        throw CommitErrors.stale(
+            attempt.name(),
+            "column '%s' changed while these rows were being written, and they no longer fit it"
+                .formatted(current.nameOf(field.id())));
+      }
+    }
+  }
+
+  private static boolean mayBeAbsent(Field field, Schema current, Schema written) {
+    List<Field> path = current.path(field.id());
+    boolean parentIsAbsent =
+        path.size() > 1 && written.findField(path.get(path.size() - 2).id()).isEmpty();
+    return parentIsAbsent || !field.required() || field.initialDefault() != null;
+  }
+
+  private static boolean hasReadableType(Field before, Field now) {
+    return before.type().isNested()
+        ? before.type().kind() == now.type().kind()
+        : before.type().equals(now.type())
+            || Promotions.isAllowed(before.type(), now.type(), TableMetadata.MAX_FORMAT_VERSION);
+  }
+
+  private static boolean hasNoForbiddenNulls(Field before, Field now, List<ContentFile> files) {
+    return before.required()
+        || !now.required()
+        || files.stream().allMatch(file -> hasNoNulls(file.statistics().get(now.id())));
+  }
+
+  private static boolean hasNoNulls(@Nullable ColumnStatistics column) {
+    return column != null && Objects.equals(column.nullCount(), 0L);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tarn.format.deletes;
+
+import java.io.IOException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.zip.CRC32;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * The Puffin spec's {@code deletion-vector-v1} blob: a length, a magic number, a portable 64-bit
+ * Roaring bitmap and a checksum. Delta stores its vectors in the same frame.
+ */
+public final class DeletionVector {
+  static final String BLOB_TYPE = "deletion-vector-v1";
+
+  private static final int MAGIC = 0xD1D33964;
+  private static final int LENGTH_BYTES = Integer.BYTES;
+  private static final int FRAME_BYTES = LENGTH_BYTES + Integer.BYTES;
+  private static final int HEADER_BYTES = Integer.BYTES + Long.BYTES;
+
+  private DeletionVector() {}
+
+  public static byte[] encode(Positions positions) {
+    RoaringBitmap bitmap = positions.bitmap();
+    int length = HEADER_BYTES + Integer.BYTES + bitmap.serializedSizeInBytes();
+    ByteBuffer blob = ByteBuffer.allocate(length + FRAME_BYTES).putInt(length).putInt(MAGIC);
+    // One 32-bit bitmap, for the positions whose upper half is zero.
+    blob.order(ByteOrder.LITTLE_ENDIAN).putLong(1).putInt(0);
+    bitmap.serialize(blob);
+    blob.order(ByteOrder.BIG_ENDIAN).putInt(checksum(blob.array(), length));
+    return blob.array();
+  }
+
+  /**
+   * Decodes a blob.
+   *
+   * @throws IOException if it is damaged
+   */
+  public static Positions decode(byte[] bytes) throws IOException {
+    ByteBuffer blob = ByteBuffer.wrap(bytes);
+    int length = bytes.length - FRAME_BYTES;
+    if (length < HEADER_BYTES || blob.getInt() != length || blob.getInt() != MAGIC) {
+      throw new IOException("the bytes are not a deletion vector");
+    }
+    if (blob.getInt(LENGTH_BYTES + length) != checksum(bytes, length)) {
+      throw new IOException("the deletion vector's checksum does not match");
+    }
+    try {
+      return readBitmaps(blob.limit(LENGTH_BYTES + length).order(ByteOrder.LITTLE_ENDIAN));
+    } catch (BufferUnderflowException | IllegalArgumentException e) {
+      throw new IOException("the deletion vector's bitmap is cut short", e);
+    }
+  }
+
+  private static Positions readBitmaps(ByteBuffer blob) throws IOException {
+    Positions positions = Positions.NONE;
+    for (long left = blob.getLong(); left > 0; left--) {
+      int upperHalf = blob.getInt();
+      RoaringBitmap bitmap = new RoaringBitmap();
+      bitmap.deserialize(blob);
+      blob.position(blob.position() + bitmap.serializedSizeInBytes());
+      if (!bitmap.isEmpty() && (upperHalf != 0 || bitmap.last() < 0)) {
+        throw new IOException("the deletion vector names a row past " + Integer.MAX_VALUE);
+      }
+      positions = positions.union(new Positions(bitmap));
+    }
+    return positions;
+  }
+
+  private static int checksum(byte[] blob, int length) {
+    CRC32 crc = new CRC32();
+    crc.update(blob, LENGTH_BYTES, length);
+    return (int) crc.getValue();
+  }
+}
