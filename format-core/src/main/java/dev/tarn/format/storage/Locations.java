@@ -127,7 +127,10 @@ public final class Locations {
   }
 
   private static String resolveDots(String path) {
-    if (!path.contains("//") && !path.contains("/.") && !path.endsWith("/")) {
+    if (!path.contains("//")
+        && !path.contains("./")
+        && !path.endsWith("/")
+        && !path.endsWith(".")) {
       return path;
     }
     Deque<String> parts = new ArrayDeque<>();

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  * A version that says "dropped". It takes the next version's name like any commit, so a drop and a
  * write cannot both win, and the table's last metadata is the version before it.
  */
-record Tombstone(long droppedAtMillis, @Nullable String tableUuid) {
+public record Tombstone(long droppedAtMillis, @Nullable String tableUuid) {
   /** Far less than any table's metadata, so a listing tells which files are worth opening. */
   static final int MAX_BYTES = 160;
 
   private static final String DROPPED_AT = "tarn.dropped-at-ms";
 
-  static Optional<Tombstone> parse(byte[] content) {
+  public static Optional<Tombstone> parse(byte[] content) {
     String text = content.length <= MAX_BYTES ? new String(content, UTF_8) : "";
     if (!text.startsWith("{\"" + DROPPED_AT)) {
       return Optional.empty();
