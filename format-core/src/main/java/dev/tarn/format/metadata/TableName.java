@@ -2,6 +2,7 @@ package dev.tarn.format.metadata;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A table's or view's name within its catalog. */
 public record TableName(List<String> namespace, String name) implements Serializable {
@@ -12,6 +13,11 @@ public record TableName(List<String> namespace, String name) implements Serializ
   /** The namespace's levels, then the table's own name. */
   public static TableName of(String... parts) {
     return new TableName(List.of(parts).subList(0, parts.length - 1), parts[parts.length - 1]);
+  }
+
+  /** The namespace's levels, then the table's own name. */
+  public List<String> parts() {
+    return Stream.concat(namespace.stream(), Stream.of(name)).toList();
   }
 
   @Override

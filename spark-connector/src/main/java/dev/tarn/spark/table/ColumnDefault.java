@@ -1,0 +1,57 @@
+package dev.tarn.spark.table;
+
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
+import dev.tarn.format.schema.Field;
+import dev.tarn.spark.convert.ColumnDeclarations;
+import dev.tarn.spark.convert.SparkTypes;
+import dev.tarn.spark.convert.SparkValues;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A DEFAULT clause. A plain constant goes into the schema, where every engine sees it. Anything
+ * else, such as {@code current_timestamp()}, must be evaluated at each write, so its SQL is kept in
+ * a table property.
+ */
+record ColumnDefault(Field field, String sql) {
+
+  /** The field with this as its default for writes. */
+  Field applyTo(Map<String, String> properties) {
+    if (isConstant()) {
+      properties.remove(ColumnDeclarations.defaultKey(field.id()));
+      return field.withDefaults(field.initialDefault(), valueNow());
+    }
+    properties.put(ColumnDeclarations.defaultKey(field.id()), sql);
+    return field.withDefaults(field.initialDefault(), null);
+  }
+
+  /** The default as a single value, as of this moment. */
+  @Nullable Object valueNow() {
+    Object value =
+        ResolveDefaultColumns.analyze(
+                field.name(), SparkTypes.toSpark(field.type()), sql, "DEFAULT")
+            .eval(InternalRow.empty());
+    if (value != null && !field.type().isOrdered()) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED,
+          "Existing rows cannot get a default of type %s for column '%s'. Add the column first, then use ALTER COLUMN ... SET DEFAULT."
+              .formatted(field.type(), field.name()));
+    }
+    return SparkValues.fromSpark(field.type(), value);
+  }
+
+  private boolean isConstant() {
+    Expression expression = CatalystSqlParser$.MODULE$.parseExpression(sql);
+    while (expression instanceof Cast cast) {
+      expression = cast.child();
+    }
+    return expression instanceof Literal && field.type().isOrdered();
+  }
+}

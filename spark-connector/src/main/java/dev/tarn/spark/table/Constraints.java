@@ -1,0 +1,119 @@
+package dev.tarn.spark.table;
+
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
+import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.schema.Field;
+import dev.tarn.format.schema.Schema;
+import dev.tarn.spark.source.TableHandle;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.constraints.Check;
+import org.apache.spark.sql.connector.catalog.constraints.Constraint;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * CHECK constraints, kept as SQL in table properties. Spark enforces the ones that a table reports.
+ */
+final class Constraints {
+  static final String PREFIX = "tarn.constraint.";
+
+  private Constraints() {}
+
+  static Constraint[] of(TableMetadata table) {
+    return conditions(table.properties()).entrySet().stream()
+        .map(
+            check ->
+                Constraint.check(check.getKey())
+                    .predicateSql(check.getValue())
+                    .enforced(true)
+                    .validationStatus(Constraint.ValidationStatus.VALID)
+                    .build())
+        .toArray(Constraint[]::new);
+  }
+
+  /** Names the rows that a new constraint was checked against. */
+  static String versionOf(TableHandle table) {
+    return table.snapshot().map(snapshot -> Long.toString(snapshot.id())).orElse("empty");
+  }
+
+  static void add(Constraint constraint, Map<String, String> properties) {
+    if (!(constraint instanceof Check check)) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED,
+          "Only CHECK and NOT NULL constraints are supported, not %s. To declare a key, use ALTER TABLE ... SET IDENTIFIER FIELDS."
+              .formatted(constraint.toDDL()));
+    }
+    if (keyOf(check.name(), properties).isPresent()) {
+      throw new TarnException(
+          ErrorCode.INVALID_ARGUMENT,
+          "There is already a constraint '%s'. Drop it first, or pick another name."
+              .formatted(check.name()));
+    }
+    properties.put(PREFIX + check.name(), check.predicateSql());
+  }
+
+  static void drop(TableChange.DropConstraint drop, Map<String, String> properties) {
+    Optional<String> key = keyOf(drop.name(), properties);
+    if (key.isEmpty() && !drop.ifExists()) {
+      throw new TarnException(
+          ErrorCode.INVALID_ARGUMENT,
+          "There is no constraint '%s'. The constraints are %s."
+              .formatted(drop.name(), conditions(properties).keySet()));
+    }
+    key.ifPresent(properties::remove);
+  }
+
+  /**
+   * Refuses to drop or rename a field that a constraint names, since every later write would fail.
+   */
+  static void checkUnused(Field field, Schema schema, Map<String, String> properties) {
+    conditions(properties)
+        .forEach(
+            (name, condition) -> {
+              boolean used =
+                  CollectionConverters.asJava(
+                          CatalystSqlParser$.MODULE$.parseExpression(condition).collectLeaves())
+                      .stream()
+                      .anyMatch(
+                          leaf ->
+                              leaf instanceof UnresolvedAttribute column
+                                  && leadsThrough(
+                                      CollectionConverters.asJava(column.nameParts()),
+                                      field,
+                                      schema));
+              if (used) {
+                throw new TarnException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The constraint '%s' uses column '%s'. Drop the constraint first."
+                        .formatted(name, schema.nameOf(field.id())));
+              }
+            });
+  }
+
+  private static boolean leadsThrough(List<String> name, Field field, Schema schema) {
+    return schema.findField(name).stream()
+        .flatMap(named -> schema.path(named.id()).stream())
+        .anyMatch(step -> step.id() == field.id());
+  }
+
+  private static Optional<String> keyOf(String name, Map<String, String> properties) {
+    return properties.keySet().stream().filter((PREFIX + name)::equalsIgnoreCase).findFirst();
+  }
+
+  private static Map<String, String> conditions(Map<String, String> properties) {
+    Map<String, String> conditions = new TreeMap<>();
+    properties.forEach(
+        (key, condition) -> {
+          if (key.startsWith(PREFIX)) {
+            conditions.put(key.substring(PREFIX.length()), condition);
+          }
+        });
+    return conditions;
+  }
+}

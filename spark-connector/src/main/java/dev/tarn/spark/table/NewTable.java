@@ -1,0 +1,164 @@
+package dev.tarn.spark.table;
+
+import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.catalog.TableDefinition;
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
+import dev.tarn.format.evolution.PropertyUpdate;
+import dev.tarn.format.evolution.Replacement;
+import dev.tarn.format.evolution.SortOrders;
+import dev.tarn.format.evolution.SpecUpdate;
+import dev.tarn.format.metadata.Change;
+import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.metadata.TableName;
+import dev.tarn.format.partition.NamedTerm;
+import dev.tarn.format.schema.Field;
+import dev.tarn.format.schema.Schema;
+import dev.tarn.format.settings.MetadataProperties;
+import dev.tarn.format.storage.Locations;
+import dev.tarn.spark.convert.ColumnDeclarations;
+import dev.tarn.spark.convert.SparkTransforms;
+import dev.tarn.spark.convert.TypesFromSpark;
+import dev.tarn.spark.source.SnapshotOptions;
+import dev.tarn.spark.source.SparkCatalogOptions;
+import dev.tarn.spark.source.TableHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.connector.catalog.Column;
+import org.apache.spark.sql.connector.catalog.ColumnDefaultValue;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.TableInfo;
+import org.apache.spark.sql.connector.catalog.constraints.Constraint;
+import org.apache.spark.sql.internal.SQLConf;
+
+/**
+ * What CREATE TABLE or REPLACE TABLE asks for, staged so that it can be published with the table's
+ * first rows.
+ */
+public final class NewTable {
+
+  private static final List<String> ROW_LEVEL_MODES =
+      List.of("write.delete.mode", "write.update.mode", "write.merge.mode");
+
+  private final TableInfo info;
+  private final Map<String, String> catalogOptions;
+  private final List<NamedTerm> partitioning;
+
+  public NewTable(TableInfo info, Map<String, String> catalogOptions) {
+    this.info = info;
+    this.catalogOptions = catalogOptions;
+    this.partitioning = Arrays.stream(info.partitions()).map(SparkTransforms::fromSpark).toList();
+  }
+
+  public StagedTarnTable create(String catalogName, Catalog catalog, TableName name) {
+    Map<String, String> given = withPrefix(SparkCatalogOptions.TABLE_DEFAULT.name());
+    given.putAll(given());
+    int formatVersion = MetadataProperties.FORMAT_VERSION.from(given);
+    Map<String, String> properties = defaults(formatVersion);
+    properties.putAll(PropertyUpdate.checked(SparkProperties.stored(given)));
+    Schema schema = declare(TypesFromSpark.schema(info.schema()), given, properties);
+    TableDefinition definition =
+        new TableDefinition(
+            formatVersion,
+            schema,
+            SpecUpdate.initial(schema, partitioning),
+            SortOrders.initial(schema, SparkProperties.sortKeys(given)),
+            given.get(TableCatalog.PROP_LOCATION),
+            properties);
+    return new StagedTarnTable(
+        TableHandle.of(catalogName, catalog, catalog.stageCreate(name, definition))
+            .withPending(List.of()));
+  }
+
+  /**
+   * The table keeps its history, its folder, and the properties that the statement does not set.
+   */
+  public StagedTarnTable replace(TableHandle existing) {
+    TableMetadata base = existing.metadata();
+    Map<String, String> given = given();
+    checkReplaceable(base, given);
+    Map<String, String> declarations = new LinkedHashMap<>();
+    Replacement replacement = new Replacement(base, TypesFromSpark.schema(info.schema()));
+    Schema schema = declare(replacement.schema(), given, declarations);
+    List<Change> changes =
+        new ArrayList<>(PropertyUpdate.setting(base, SparkProperties.stored(given)));
+    changes.addAll(
+        PropertyUpdate.removing(
+            base, key -> SparkProperties.isInternal(key) && !declarations.containsKey(key)));
+    changes.addAll(PropertyUpdate.setting(base, declarations));
+    changes.addAll(
+        replacement.changes(
+            schema,
+            partitioning,
+            SortOrders.initial(schema, SparkProperties.sortKeys(given)).fields()));
+    return new StagedTarnTable(existing.withPending(changes));
+  }
+
+  private static void checkReplaceable(TableMetadata base, Map<String, String> given) {
+    if (SnapshotOptions.wapBranch().isPresent()
+        || !SQLConf.get().getConfString("spark.wap.id", "").isBlank()) {
+      throw new TarnException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Replacing a table empties its main branch at once, so it cannot be audited first. Unset"
+              + " spark.wap.branch and spark.wap.id, or use INSERT OVERWRITE.");
+    }
+    String location = given.get(TableCatalog.PROP_LOCATION);
+    if (location != null && !Locations.same(location, base.location())) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED,
+          "A replaced table stays in its folder, %s. Leave LOCATION out, or drop the table and create it again."
+              .formatted(base.location()));
+    }
+  }
+
+  private static Map<String, String> defaults(int formatVersion) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    properties.put("write.parquet.compression-codec", "zstd");
+    if (formatVersion > 1) {
+      ROW_LEVEL_MODES.forEach(mode -> properties.put(mode, "merge-on-read"));
+    }
+    return properties;
+  }
+
+  private Map<String, String> given() {
+    Map<String, String> given = new LinkedHashMap<>(info.properties());
+    given.putAll(withPrefix(SparkCatalogOptions.TABLE_OVERRIDE.name()));
+    return given;
+  }
+
+  /**
+   * Completes the columns with their defaults and identifier fields, and adds to {@code properties}
+   * what a schema cannot hold.
+   */
+  private Schema declare(
+      Schema columns, Map<String, String> given, Map<String, String> properties) {
+    List<Field> fields = new ArrayList<>();
+    for (Column column : info.columns()) {
+      Field field = columns.fields().get(fields.size());
+      properties.putAll(ColumnDeclarations.lengths(field, column.dataType()));
+      ColumnDefaultValue declared = column.defaultValue();
+      fields.add(
+          declared == null
+              ? field
+              : new ColumnDefault(field, declared.getSql()).applyTo(properties));
+    }
+    for (Constraint constraint : info.constraints()) {
+      Constraints.add(constraint, properties);
+    }
+    return new Schema(0, fields, SparkProperties.identifierFieldIds(given, columns));
+  }
+
+  private Map<String, String> withPrefix(String prefix) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    catalogOptions.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            properties.put(key.substring(prefix.length()), value);
+          }
+        });
+    return properties;
+  }
+}

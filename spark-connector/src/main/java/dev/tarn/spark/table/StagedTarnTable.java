@@ -1,0 +1,30 @@
+package dev.tarn.spark.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.spark.source.TableHandle;
+import java.util.List;
+import org.apache.spark.sql.connector.catalog.StagedTable;
+
+/**
+ * A table that is being created or replaced. The write's own commit publishes it, together with its
+ * rows.
+ */
+public final class StagedTarnTable extends TarnTable implements StagedTable {
+  StagedTarnTable(TableHandle handle) {
+    super(handle);
+  }
+
+  @Override
+  public void commitStagedChanges() {
+    if (!requireNonNull(handle().pending()).isPublished()) {
+      handle().commit(attempt -> List.of());
+    }
+  }
+
+  /**
+   * Nothing is published before the write commits, and a write that fails removes its own files.
+   */
+  @Override
+  public void abortStagedChanges() {}
+}

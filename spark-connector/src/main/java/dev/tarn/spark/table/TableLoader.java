@@ -1,0 +1,96 @@
+package dev.tarn.spark.table;
+
+import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.metadata.AsOf;
+import dev.tarn.format.metadata.TableName;
+import dev.tarn.spark.source.TableHandle;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.Table;
+
+/**
+ * Finds what a name means: a table, a table at a snapshot ({@code t.tag_x}, {@code t@v3}), or one
+ * of its metadata tables.
+ */
+public record TableLoader(String catalogName, Catalog catalog) {
+  private static final Pattern NUMBERED = Pattern.compile("(.+)@[vV](\\d{1,18})");
+  private static final Pattern SELECTOR =
+      Pattern.compile("(?i)(branch|tag)_(.+)|(snapshot_id|at_timestamp)_(-?\\d+)");
+
+  public static TableName nameOf(Identifier identifier) {
+    return new TableName(List.of(identifier.namespace()), identifier.name());
+  }
+
+  /**
+   * Loads what the name means, at the snapshot that {@code travel} picks. A real table always wins
+   * over the other meanings.
+   */
+  public Optional<Table> load(TableName name, UnaryOperator<TableHandle> travel) {
+    return findVersion(name).<Table>map(handle -> new TarnTable(travel.apply(handle)));
+  }
+
+  /** The table with exactly this name, as it is now. */
+  public Optional<TableHandle> find(TableName name) {
+    return catalog.find(name).map(table -> TableHandle.of(catalogName, catalog, table));
+  }
+
+  /** What {@code VERSION AS OF} means: a snapshot id, or else a branch or tag. */
+  public static TableHandle atVersion(TableHandle table, String version) {
+    Optional<AsOf> byId = wholeNumber(version).map(AsOf.Id::new);
+    boolean isRef = table.metadata().refs().containsKey(version);
+    return table.at(
+        byId.filter(id -> !isRef || id.findIn(table.metadata()).isPresent())
+            .orElseGet(() -> new AsOf.Ref(version)));
+  }
+
+  private Optional<TableHandle> findVersion(TableName name) {
+    return find(name).or(() -> findNumbered(name)).or(() -> findSelected(name));
+  }
+
+  private Optional<TableHandle> findNumbered(TableName name) {
+    Matcher numbered = NUMBERED.matcher(name.name());
+    if (!numbered.matches()) {
+      return Optional.empty();
+    }
+    return find(new TableName(name.namespace(), numbered.group(1)))
+        .map(table -> table.at(new AsOf.Sequence(Long.parseLong(numbered.group(2)))));
+  }
+
+  private Optional<TableHandle> findSelected(TableName name) {
+    return selector(name.name())
+        .flatMap(asOf -> parentOf(name).flatMap(this::find).map(table -> table.at(asOf)));
+  }
+
+  private static Optional<AsOf> selector(String word) {
+    Matcher selector = SELECTOR.matcher(word);
+    if (!selector.matches()) {
+      return Optional.empty();
+    }
+    if (selector.group(1) != null) {
+      return Optional.of(new AsOf.Ref(selector.group(2)));
+    }
+    boolean isId = selector.group(3).equalsIgnoreCase("snapshot_id");
+    return wholeNumber(selector.group(4))
+        .map(number -> isId ? new AsOf.Id(number) : new AsOf.Time(Instant.ofEpochMilli(number)));
+  }
+
+  private static Optional<TableName> parentOf(TableName name) {
+    return name.namespace().isEmpty()
+        ? Optional.empty()
+        : Optional.of(TableName.of(name.namespace().toArray(String[]::new)));
+  }
+
+  private static Optional<Long> wholeNumber(String text) {
+    return Optional.of(text.strip())
+        .filter(digits -> digits.matches("-?\\d{1,19}"))
+        .map(BigInteger::new)
+        .filter(number -> number.bitLength() < Long.SIZE)
+        .map(BigInteger::longValue);
+  }
+}
