@@ -1,0 +1,154 @@
+package dev.tarn.bench.data;
+
+import dev.tarn.bench.run.Api;
+import dev.tarn.bench.run.Engine;
+import dev.tarn.bench.run.Options;
+import dev.tarn.bench.run.Partitioning;
+import dev.tarn.bench.run.Table;
+import dev.tarn.bench.run.Warehouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Makes one engine's tables. */
+public final class Tables {
+  private static final String FILE_OPEN_COST = "spark.sql.files.openCostInBytes";
+
+  private final SparkSession spark;
+  private final Engine engine;
+  private final Options options;
+  private final Sources sources;
+  private final Path scratchRoot;
+  private final Path keptRoot;
+  private final Map<String, Warehouse> warehouses = new HashMap<>();
+  private int created;
+
+  public Tables(Sources sources, Engine engine, Path scratch) {
+    this.spark = sources.spark();
+    this.options = sources.options();
+    this.engine = engine;
+    this.sources = sources;
+    this.scratchRoot = scratch.resolve("changing");
+    this.keptRoot =
+        engine == Engine.TARN && options.tables != null
+            ? options
+                .tables
+                .toAbsolutePath()
+                .resolve(options.scaleName() + "-v" + options.formatVersion)
+            : scratch.resolve("kept");
+  }
+
+  /** A name for a table that does not exist yet. */
+  public Table unused() {
+    return own(scratchRoot).table(nextName());
+  }
+
+  /** A newly loaded table, to change at will. */
+  public Table fresh(Shape shape) {
+    return build(scratchRoot, nextName(), shape, sources.of(shape));
+  }
+
+  /** The shape's table for reading, loaded at most once. */
+  public Table readOnly(Shape shape) {
+    return readOnly(shape.tableName(), shape, table -> {});
+  }
+
+  /** A table for reading, loaded and then changed by {@code prepare} at most once. */
+  public Table readOnly(String name, Shape shape, Consumer<Table> prepare) {
+    return once(name, shape, () -> prepare.accept(build(keptRoot, name, shape, sources.of(shape))));
+  }
+
+  /** One of TPC-H's tables, for reading. */
+  public Table tpch(String name) {
+    return once(
+        name, Shapes.LINEITEM, () -> build(keptRoot, name, Shapes.LINEITEM, sources.tpch(name)));
+  }
+
+  /** Creates the table from rows of this shape, in the shape's layout. */
+  public void load(Api api, Table table, Shape shape, Dataset<Row> rows) {
+    int version = Math.max(options.formatVersion, shape.leastFormatVersion());
+    switch (shape.layout()) {
+      case PLAIN -> api.load(table, rows, Partitioning.NONE, version);
+      case PARTITIONED ->
+          api.load(table, rows, new Partitioning(Partitioning.Kind.IDENTITY, "shard"), version);
+      case FILE_PER_SOURCE_FILE -> {
+        // Spark gives a file that is this costly to open a task of its own.
+        spark.conf().set(FILE_OPEN_COST, "128m");
+        api.load(table, rows, Partitioning.NONE, version);
+        spark.conf().unset(FILE_OPEN_COST);
+      }
+      case EVOLVED -> loadEvolving(api, table, rows, version);
+      case EQUALITY_DELETES -> {
+        api.load(table, rows, Partitioning.NONE, version);
+        EqualityDeletes.addTo(table.folder(), rows.count());
+        spark.sql("REFRESH TABLE " + table);
+      }
+    }
+  }
+
+  private void loadEvolving(Api api, Table table, Dataset<Row> rows, int version) {
+    Dataset<Row> older =
+        rows.where("id % 2 = 0")
+            .selectExpr("CAST(id AS INT) AS id", "customer", "amount AS price", "status", "day");
+    api.load(table, older, new Partitioning(Partitioning.Kind.IDENTITY, "status"), version);
+    spark.sql("ALTER TABLE %s ALTER COLUMN id TYPE BIGINT".formatted(table));
+    spark.sql("ALTER TABLE %s RENAME COLUMN price TO amount".formatted(table));
+    spark.sql("ALTER TABLE %s ADD COLUMN token STRING".formatted(table));
+    spark.sql("ALTER TABLE %s REPLACE PARTITION FIELD status WITH months(day)".formatted(table));
+    rows.where("id % 2 = 1").write().insertInto(table.toString());
+  }
+
+  private Table once(String name, Shape shape, Runnable build) {
+    Table table = reader(keptRoot, shape).table(name);
+    Path ready = table.warehouse().folder().resolveSibling(table.name() + ".ready");
+    if (!Files.exists(ready)) {
+      spark.sql("DROP TABLE IF EXISTS " + table);
+      build.run();
+      try {
+        Files.createFile(ready);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return table;
+  }
+
+  private Table build(Path root, String name, Shape shape, Dataset<Row> rows) {
+    Warehouse writer = writtenByIceberg(shape) ? shared(Engine.ICEBERG, root) : own(root);
+    load(Api.SQL, writer.table(name), shape, rows);
+    return reader(root, shape).table(name);
+  }
+
+  private Warehouse reader(Path root, Shape shape) {
+    return writtenByIceberg(shape) ? shared(engine, root) : own(root);
+  }
+
+  /** Iceberg's partition DDL needs its extension, so an evolved table is always the engine's. */
+  private boolean writtenByIceberg(Shape shape) {
+    return engine == Engine.TARN
+        && (shape.layout() == Layout.EQUALITY_DELETES
+            || (options.writtenByIceberg && shape.layout() != Layout.EVOLVED));
+  }
+
+  private Warehouse own(Path root) {
+    return warehouses.computeIfAbsent(
+        root.toString(), unused -> Warehouse.open(spark, engine, root.resolve("own/tables")));
+  }
+
+  private Warehouse shared(Engine opener, Path root) {
+    return warehouses.computeIfAbsent(
+        opener.label() + root,
+        unused -> Warehouse.openShared(spark, opener, root.resolve("shared")));
+  }
+
+  private String nextName() {
+    return "t" + ++created;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.tarn.bench.run;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Locale;
+import org.apache.commons.io.FileUtils;
+
+/** A table's place. Its {@link #toString} is its full name in SQL. */
+public record Table(Warehouse warehouse, String name) {
+  public Engine engine() {
+    return warehouse.engine();
+  }
+
+  public Path folder() {
+    return warehouse.folder().resolve(name);
+  }
+
+  /** How many Parquet files its folder holds, live or not, and how large they are. */
+  public String describeFiles() {
+    Collection<File> files = FileUtils.listFiles(folder().toFile(), new String[] {"parquet"}, true);
+    long bytes = files.stream().mapToLong(File::length).sum();
+    return String.format(Locale.ROOT, "%d files, %.1f MB", files.size(), bytes / 1e6);
+  }
+
+  /** Frees the disk space of a table that is not used again. */
+  public void discard() {
+    FileUtils.deleteQuietly(folder().toFile());
+  }
+
+  @Override
+  public String toString() {
+    return warehouse.catalog() + "." + warehouse.namespace() + "." + name;
+  }
+}
