@@ -25,12 +25,12 @@ import java.util.Objects;
 import java.util.Set;
 
 /** The partitions that some files are in, as filters on rows and on manifests. */
-final class Partitions {
+public final class Partitions {
   private final TableMetadata table;
   private final Map<Integer, Set<PartitionTuple>> bySpec;
   private final Map<Integer, FileFilter> manifestFilters = new HashMap<>();
 
-  Partitions(TableMetadata table, Collection<ContentFile> files) {
+  public Partitions(TableMetadata table, Collection<ContentFile> files) {
     this.table = table;
     this.bySpec =
         files.stream()
@@ -58,7 +58,7 @@ final class Partitions {
   }
 
   /** Passes exactly the rows that belong in these partitions, whatever spec they lie under. */
-  Expression exactFilter() {
+  public Expression exactFilter() {
     List<Expression> filters = new ArrayList<>();
     bySpec.forEach((specId, tuples) -> tuples.forEach(t -> filters.add(box(specId, Set.of(t)))));
     return Expressions.or(filters);

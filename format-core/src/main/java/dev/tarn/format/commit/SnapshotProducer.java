@@ -105,6 +105,7 @@ final class SnapshotProducer {
     Map<String, String> summary = new LinkedHashMap<>();
     summary.put(Snapshot.OPERATION, operation(edits));
     change.summary().forEach(summary::putIfAbsent);
+    summary.put(WriteMarkers.KEY, WriteMarkers.after(base, parent, change.summary()));
     if (change.intent() == FileChange.Intent.REPLACE_PARTITIONS) {
       summary.put(SnapshotSummary.REPLACE_PARTITIONS, "true");
     }

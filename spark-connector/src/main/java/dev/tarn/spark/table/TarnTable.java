@@ -6,6 +6,7 @@ import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.source.TableHandle;
+import dev.tarn.spark.write.TarnWriteBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,17 +14,21 @@ import java.util.Set;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.constraints.Constraint;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table. It describes itself to Spark, and hands all reading and writing on. */
-public class TarnTable implements SupportsMetadataColumns {
+public class TarnTable implements SupportsWrite, SupportsMetadataColumns {
   private static final Set<TableCapability> CAPABILITIES =
       Set.of(
           TableCapability.BATCH_READ,
           TableCapability.BATCH_WRITE,
+          TableCapability.STREAMING_WRITE,
           TableCapability.TRUNCATE,
           TableCapability.OVERWRITE_BY_FILTER,
           TableCapability.OVERWRITE_DYNAMIC);
@@ -41,6 +46,11 @@ public class TarnTable implements SupportsMetadataColumns {
 
   public TableHandle handle() {
     return handle;
+  }
+
+  @Override
+  public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    return new TarnWriteBuilder(handle, info);
   }
 
   @Override

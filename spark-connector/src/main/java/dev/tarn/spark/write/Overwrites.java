@@ -1,0 +1,58 @@
+package dev.tarn.spark.write;
+
+import dev.tarn.format.commit.FileChange;
+import dev.tarn.format.commit.Partitions;
+import dev.tarn.format.expression.Expression;
+import dev.tarn.format.manifest.ContentFile;
+import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.settings.IsolationLevel;
+import dev.tarn.spark.source.TableHandle;
+import dev.tarn.spark.source.WriteOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what an overwrite removes. */
+final class Overwrites {
+  private final WriteSettings settings;
+  private final TableHandle handle;
+
+  Overwrites(WriteSettings settings) {
+    this.settings = settings;
+    this.handle = settings.handle();
+  }
+
+  FileChange.Builder replaceMatching(Expression filter, List<ContentFile> files) {
+    return validated(
+        FileChange.builder(FileChange.Intent.MODIFY).removeMatching(filter).add(files),
+        () -> filter);
+  }
+
+  FileChange.Builder replacePartitions(List<ContentFile> files) {
+    return validated(
+        FileChange.builder(FileChange.Intent.REPLACE_PARTITIONS).add(files),
+        () -> new Partitions(handle.metadata(), files).exactFilter());
+  }
+
+  /** Unless asked, an overwrite replaces whatever is there when it commits. */
+  private FileChange.Builder validated(FileChange.Builder change, Supplier<Expression> replaced) {
+    Optional<IsolationLevel> level = WriteOptions.ISOLATION_LEVEL.findIn(settings.options());
+    return level.isEmpty()
+        ? change
+        : change.isolation(level.get()).read(validationBase(), replaced.get());
+  }
+
+  private @Nullable Snapshot validationBase() {
+    return WriteOptions.VALIDATE_FROM_SNAPSHOT_ID
+        .findIn(settings.options())
+        .map(
+            id ->
+                handle
+                    .metadata()
+                    .snapshot(id)
+                    .orElseThrow(() -> WriteErrors.noSnapshotToValidateFrom(handle.name(), id)))
+        .or(handle::snapshot)
+        .orElse(null);
+  }
+}
