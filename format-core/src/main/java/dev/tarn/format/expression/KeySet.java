@@ -2,6 +2,7 @@ package dev.tarn.format.expression;
 
 import java.io.Serial;
 import java.io.Serializable;
+import java.util.Arrays;
 
 /**
  * A set of whole numbers that is quick to probe: an exact bitmap when the keys lie close together,
@@ -80,6 +81,15 @@ public final class KeySet implements Serializable {
       bits = words[++word];
     }
     return bits != 0 && (long) word * Long.SIZE + Long.numberOfTrailingZeros(bits) <= last;
+  }
+
+  /** About how many of the numbers in a closed range the set lets through. */
+  public long countBetween(long from, long to) {
+    if (!exact || min < from || max > to) {
+      double overlap = (double) Math.min(to, max) - Math.max(from, min) + 1;
+      return (long) (count * Math.max(0, overlap) / ((double) max - min + 1));
+    }
+    return Arrays.stream(words).map(Long::bitCount).sum();
   }
 
   private static long hash(long key) {

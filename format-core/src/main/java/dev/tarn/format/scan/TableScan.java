@@ -1,8 +1,14 @@
 package dev.tarn.format.scan;
 
+import dev.tarn.format.expression.ColumnBounds;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
 import dev.tarn.format.expression.Expressions;
+import dev.tarn.format.expression.Term;
+import dev.tarn.format.manifest.FileFilter;
+import dev.tarn.format.manifest.ManifestFile;
+import dev.tarn.format.manifest.Manifests;
+import dev.tarn.format.manifest.Parallel;
 import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.storage.Storage;
@@ -45,6 +51,28 @@ public record TableScan(
   /** Only the rows appended after an ancestor of the snapshot. Other commits are passed over. */
   public TableScan appendsAfter(long snapshotId) {
     return new TableScan(storage, table, snapshot, filter, statisticsIds, snapshotId);
+  }
+
+  /** Bounds of a column over the manifests that the filter leaves. They may be loose. */
+  public ColumnBounds bounds(Term column) {
+    if (snapshot == null) {
+      return ColumnBounds.EMPTY;
+    }
+    Manifests manifests = new Manifests(storage, table);
+    FileFilter files = new FileFilter(table, filter);
+    List<ManifestFile> left =
+        manifests.list(snapshot).stream()
+            .filter(
+                each ->
+                    each.content() == ManifestFile.Content.DATA
+                        && files.residual(each) != Constant.FALSE)
+            .toList();
+    return Parallel.map(
+            left,
+            manifests.threadsFor(left),
+            each -> manifests.read(each, Set.of(column.fieldId())).wholeBounds(column))
+        .stream()
+        .reduce(ColumnBounds.EMPTY, ColumnBounds::union);
   }
 
   public ScanPlan plan() {

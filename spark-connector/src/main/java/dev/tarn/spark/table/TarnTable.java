@@ -5,6 +5,7 @@ import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.SparkTransforms;
+import dev.tarn.spark.scan.TarnScanBuilder;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.write.TarnWriteBuilder;
 import java.util.List;
@@ -14,16 +15,19 @@ import java.util.Set;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.constraints.Constraint;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table. It describes itself to Spark, and hands all reading and writing on. */
-public class TarnTable implements SupportsWrite, SupportsMetadataColumns {
+public class TarnTable implements SupportsRead, SupportsWrite, SupportsMetadataColumns {
   private static final Set<TableCapability> CAPABILITIES =
       Set.of(
           TableCapability.BATCH_READ,
@@ -46,6 +50,11 @@ public class TarnTable implements SupportsWrite, SupportsMetadataColumns {
 
   public TableHandle handle() {
     return handle;
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return new TarnScanBuilder(handle, options);
   }
 
   @Override

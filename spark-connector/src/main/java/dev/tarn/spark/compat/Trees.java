@@ -1,0 +1,42 @@
+package dev.tarn.spark.compat;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Catalyst's trees and Scala's sequences, from Java. */
+public final class Trees {
+  private Trees() {}
+
+  /** A view of a Scala sequence. */
+  public static <T> List<T> list(scala.collection.Seq<T> items) {
+    return CollectionConverters.asJava(items);
+  }
+
+  public static <T> Seq<T> seq(List<T> items) {
+    return CollectionConverters.asScala(items).toSeq();
+  }
+
+  /** Rewrites each node after its children. A rewritten node takes over the old one's tags. */
+  public static <T extends TreeNode<T>> T rewriteUp(T node, UnaryOperator<T> rewrite) {
+    T rebuilt = node.mapChildren(child -> rewriteUp(child, rewrite));
+    T result = rewrite.apply(rebuilt);
+    result.copyTagsFrom(rebuilt);
+    return result;
+  }
+
+  /**
+   * A copy of a node with its argument of one class replaced. This needs no constructor, and those
+   * of several operators differ between Spark versions.
+   */
+  public static <T extends TreeNode<T>, A> T withArgument(T node, Class<A> type, A replacement) {
+    Object[] arguments = new Object[node.productArity()];
+    Arrays.setAll(
+        arguments,
+        at -> type.isInstance(node.productElement(at)) ? replacement : node.productElement(at));
+    return node.makeCopy(arguments);
+  }
+}

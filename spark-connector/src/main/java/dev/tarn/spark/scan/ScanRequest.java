@@ -1,0 +1,139 @@
+package dev.tarn.spark.scan;
+
+import dev.tarn.format.expression.Constant;
+import dev.tarn.format.expression.Expression;
+import dev.tarn.format.expression.Expressions;
+import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.partition.PartitionField;
+import dev.tarn.format.partition.Transform;
+import dev.tarn.format.scan.ScanPlan;
+import dev.tarn.format.scan.TableScan;
+import dev.tarn.format.scan.TaskPacker;
+import dev.tarn.format.schema.Field;
+import dev.tarn.format.schema.Primitive;
+import dev.tarn.format.schema.Schema;
+import dev.tarn.format.schema.Type;
+import dev.tarn.format.settings.ReadProperties;
+import dev.tarn.spark.convert.SparkTypes;
+import dev.tarn.spark.source.ReadOptions;
+import dev.tarn.spark.source.TableHandle;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that Spark and the user asked of one scan.
+ *
+ * @param projection the columns of {@code readSchema}, with their ids
+ * @param limit how many rows are enough, or {@link #NO_LIMIT}
+ * @param grouped whether no task may mix partitions, so that Spark can join them without a shuffle
+ */
+public record ScanRequest(
+    TableHandle handle,
+    CaseInsensitiveStringMap options,
+    Purpose purpose,
+    TableScan tableScan,
+    Schema projection,
+    StructType readSchema,
+    long limit,
+    boolean grouped) {
+
+  public static final long NO_LIMIT = -1;
+
+  /** No scan costs less than this share of its files: footers and row counts are always read. */
+  private static final double MIN_READ_FRACTION = 0.01;
+
+  /** What the rows are read for. */
+  public enum Purpose {
+    QUERY,
+    /** A merge-on-read statement, which changes the rows that it is given. */
+    ROW_CHANGES,
+    /** A copy-on-write statement, which needs every live row of each file that it is given. */
+    WHOLE_FILES
+  }
+
+  /** The same, for only the rows that also match {@code filter}. */
+  public ScanRequest where(Expression filter) {
+    return new ScanRequest(
+        handle, options, purpose, tableScan.where(filter), projection, readSchema, limit, grouped);
+  }
+
+  /** The same, read partition by partition. */
+  public ScanRequest groupedByPartition() {
+    return new ScanRequest(
+        handle, options, purpose, tableScan, projection, readSchema, limit, true);
+  }
+
+  /** The partition fields that every spec has, as far as the projected columns decide them. */
+  public List<PartitionField> groupingFields() {
+    TableMetadata table = handle.metadata();
+    return table.spec().fields().stream()
+        .filter(field -> !field.isVoid() && !(field.transform() instanceof Transform.Unknown))
+        .filter(
+            field -> projection.findField(field.sourceId()).filter(this::groupsAlike).isPresent())
+        .filter(field -> table.specs().stream().allMatch(spec -> spec.fields().contains(field)))
+        .toList();
+  }
+
+  /** Whether values that Spark calls equal share a partition, and its tuples have Spark's type. */
+  private boolean groupsAlike(Field column) {
+    Type stored = handle.metadata().findField(column.id()).orElse(column).type();
+    return stored.equals(column.type()) && !stored.isFloatingPoint() && stored != Primitive.UUID;
+  }
+
+  ScanPlan plan() {
+    ScanPlan plan = tableScan.plan();
+    if (purpose == Purpose.WHOLE_FILES) {
+      return plan.withTasks(
+          plan.tasks().stream().map(task -> task.withResidual(Constant.TRUE)).toList());
+    }
+    return limit == NO_LIMIT ? plan : plan.withTasks(Limits.enoughFor(plan.tasks(), limit));
+  }
+
+  TaskPacker packer() {
+    Map<String, String> properties = handle.metadata().properties();
+    return new TaskPacker(
+        SparkSession.active().sparkContext().defaultParallelism(),
+        ReadOptions.SPLIT_SIZE_BYTES
+            .findIn(options)
+            .orElseGet(() -> ReadProperties.SPLIT_SIZE_BYTES.from(properties)),
+        ReadOptions.OPEN_FILE_COST_BYTES
+            .findIn(options)
+            .orElseGet(() -> ReadProperties.OPEN_FILE_COST_BYTES.from(properties)),
+        shareOfBytes(Expressions.fieldIds(tableScan.filter())));
+  }
+
+  /** Roughly how much of a file the projection takes, together with some other columns. */
+  double shareOfBytes(Set<Integer> otherIds) {
+    double all = 0;
+    double read = 0;
+    for (Field field : handle.schema().allFields()) {
+      if (!field.type().isNested()) {
+        int width = SparkTypes.toSpark(field.type()).defaultSize();
+        all += width;
+        boolean isRead =
+            otherIds.contains(field.id()) || projection.findField(field.id()).isPresent();
+        read += isRead ? width : 0;
+      }
+    }
+    return Math.max(MIN_READ_FRACTION, read / Math.max(1, all));
+  }
+
+  /** What two scans must share for Spark to run one in place of both. */
+  List<@Nullable Object> identity() {
+    return Arrays.asList(
+        handle.metadata().location(),
+        tableScan.snapshot(),
+        tableScan.appendedAfter(),
+        tableScan.filter(),
+        projection.fields(),
+        purpose,
+        limit,
+        grouped);
+  }
+}

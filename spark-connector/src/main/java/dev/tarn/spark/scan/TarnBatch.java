@@ -1,0 +1,70 @@
+package dev.tarn.spark.scan;
+
+import dev.tarn.format.scan.ScanPlan;
+import dev.tarn.format.scan.ScanTask;
+import java.util.List;
+import java.util.Objects;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.jspecify.annotations.Nullable;
+
+/** A scan's files as Spark tasks. Spark reuses a shuffle or a broadcast if batches are equal. */
+final class TarnBatch implements Batch {
+  private final ScanRequest request;
+  private @Nullable ScanPlan plan;
+
+  TarnBatch(ScanRequest request) {
+    this.request = request;
+  }
+
+  ScanRequest request() {
+    return request;
+  }
+
+  synchronized ScanPlan plan() {
+    if (plan == null) {
+      plan = request.plan();
+    }
+    return plan;
+  }
+
+  record TaskGroup(List<ScanTask> tasks) implements InputPartition {}
+
+  /** Null unless the scan is read partition by partition. */
+  @Nullable PartitionGroups partitionGroups() {
+    return request.grouped() ? PartitionGroups.of(request, plan().tasks()) : null;
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions() {
+    PartitionGroups groups = partitionGroups();
+    if (groups != null) {
+      return groups.inputPartitions(request.packer());
+    }
+    return request.packer().pack(plan().tasks()).stream()
+        .map(group -> new TaskGroup(group))
+        .toArray(InputPartition[]::new);
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    throw new UnsupportedOperationException("There is no reader yet");
+  }
+
+  /**
+   * A statement learns from its own scan what it read, so that scan never stands in for another.
+   */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof TarnBatch batch
+            && request.purpose() == ScanRequest.Purpose.QUERY
+            && request.identity().equals(batch.request.identity()));
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(request.handle().metadata().location(), request.readSchema().size());
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tarn.spark.source;
+
+import dev.tarn.format.settings.Setting;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** The read options and session settings that shape a batch scan. */
+public final class ReadOptions {
+  public static final Setting<Long> SPLIT_SIZE_BYTES =
+      Setting.number("split-size", null, 1, "Overrides read.split.target-size for this read.");
+
+  public static final Setting<Long> OPEN_FILE_COST_BYTES =
+      Setting.number(
+          "file-open-cost", null, 0, "Overrides read.split.open-file-cost for this read.");
+
+  public static final Setting<Long> START_SNAPSHOT_ID =
+      Setting.number(
+          "start-snapshot-id",
+          null,
+          Long.MIN_VALUE,
+          "Reads only the rows that were appended after this snapshot.");
+
+  public static final Setting<Long> END_SNAPSHOT_ID =
+      Setting.number(
+          "end-snapshot-id",
+          null,
+          Long.MIN_VALUE,
+          "The last snapshot whose appends are read. It needs start-snapshot-id.");
+
+  public static final Setting<Boolean> PRESERVE_DATA_GROUPING =
+      Setting.flag(
+          "spark.sql.iceberg.planning.preserve-data-grouping",
+          false,
+          "A session setting: every scan reads each partition in one task, so that joins and"
+              + " aggregates on partition columns need no shuffle.");
+
+  public static final Setting<Boolean> AGGREGATES_FROM_METADATA =
+      Setting.flag(
+          "spark.sql.iceberg.aggregate-push-down.enabled",
+          true,
+          "A session setting: count, min and max are answered from manifests where that is exact.");
+
+  public static final Setting<Boolean> JOIN_TUNING =
+      Setting.flag(
+          "spark.tarn.join-tuning.enabled",
+          true,
+          "A session setting: joins of Tarn tables push their keys into scans, and use hash tables"
+              + " instead of sorts where the measured sizes allow.");
+
+  public static final Setting<Boolean> DRIVER_READS =
+      Setting.flag(
+          "spark.tarn.driver-reads.enabled",
+          true,
+          "A session setting: a look-up or a tiny table whose rows go straight to the driver is"
+              + " read there, without a Spark job.");
+
+  private ReadOptions() {}
+
+  /** The value of a session setting for the running statement. */
+  public static <T> T inSession(Setting<T> setting) {
+    return setting.parse(SQLConf.get().getConfString(setting.name(), setting.defaultText()));
+  }
+}
