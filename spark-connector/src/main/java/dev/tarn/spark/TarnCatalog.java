@@ -6,6 +6,7 @@ import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.spark.function.Functions;
+import dev.tarn.spark.procedure.Procedures;
 import dev.tarn.spark.source.SparkCatalogOptions;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.table.DdlErrors;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.connector.catalog.FunctionCatalog;
 import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.ProcedureCatalog;
 import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -33,9 +35,11 @@ import org.apache.spark.sql.connector.catalog.TableCatalogCapability;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
+import org.apache.spark.sql.connector.catalog.procedures.UnboundProcedure;
 
 /** The value of {@code spark.sql.catalog.<name>}: a Spark catalog of Iceberg tables. */
-public class TarnCatalog extends NamespaceCatalog implements StagingTableCatalog, FunctionCatalog {
+public class TarnCatalog extends NamespaceCatalog
+    implements StagingTableCatalog, FunctionCatalog, ProcedureCatalog {
 
   @Override
   public Set<TableCatalogCapability> capabilities() {
@@ -145,6 +149,16 @@ public class TarnCatalog extends NamespaceCatalog implements StagingTableCatalog
   @Override
   public UnboundFunction loadFunction(Identifier identifier) throws NoSuchFunctionException {
     return Functions.find(identifier).orElseThrow(() -> new NoSuchFunctionException(identifier));
+  }
+
+  @Override
+  public Identifier[] listProcedures(String[] namespace) {
+    return Procedures.list(namespace);
+  }
+
+  @Override
+  public UnboundProcedure loadProcedure(Identifier identifier) {
+    return Procedures.load(identifier, this, catalog());
   }
 
   private TableLoader loader() {

@@ -1,0 +1,110 @@
+package dev.tarn.format.maintenance.history;
+
+import dev.tarn.format.commit.Attempt;
+import dev.tarn.format.commit.FileChange;
+import dev.tarn.format.commit.Operation;
+import dev.tarn.format.commit.WriteMarkers;
+import dev.tarn.format.evolution.SortOrders;
+import dev.tarn.format.manifest.ManifestFile;
+import dev.tarn.format.manifest.Manifests;
+import dev.tarn.format.metadata.AsOf;
+import dev.tarn.format.metadata.Change;
+import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.partition.PartitionSpec;
+import dev.tarn.format.partition.Transform;
+import dev.tarn.format.schema.Schema;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Brings back a snapshot's rows and columns as a new commit on main, so that history stays a line
+ * and readers of changes see what came and went.
+ */
+public record Restore(AsOf target) implements Operation {
+  /** The summary's key for the snapshot that a commit restored. */
+  public static final String RESTORED_SNAPSHOT_ID = "tarn.restored-snapshot-id";
+
+  @Override
+  public List<Change> changesFrom(Attempt attempt) {
+    Snapshot snapshot = Refs.require(attempt.table(), target);
+    Operation layout = before -> restoreLayout(before, snapshot);
+    return layout.andThen(before -> restoreFiles(before, snapshot)).changesFrom(attempt);
+  }
+
+  private static List<Change> restoreFiles(Attempt attempt, Snapshot snapshot) {
+    Snapshot head = attempt.base().currentSnapshot().orElse(null);
+    FileDifference difference = FileDifference.between(attempt.table(), head, snapshot);
+    FileChange change =
+        FileChange.builder(FileChange.Intent.MODIFY)
+            .reinstate(difference.gained())
+            .remove(difference.lostFiles())
+            .basedOn(head)
+            .evenIfEmpty()
+            .build();
+    // Writes that are undone must be possible to repeat, so their markers go back too.
+    String markers = snapshot.summary().getOrDefault(WriteMarkers.KEY, "{}");
+    return new Annotated(
+            change,
+            Map.of(RESTORED_SNAPSHOT_ID, Long.toString(snapshot.id()), WriteMarkers.KEY, markers))
+        .changesFrom(attempt);
+  }
+
+  private static List<Change> restoreLayout(Attempt attempt, Snapshot snapshot) {
+    TableMetadata base = attempt.base();
+    Schema schema = base.schemaOf(snapshot);
+    List<Change> changes = new ArrayList<>();
+    if (schema.id() != base.currentSchemaId()) {
+      changes.add(new Change.SetCurrentSchema(schema.id()));
+    }
+    Optional<PartitionSpec> spec = specFor(attempt, snapshot, schema);
+    if (spec.isEmpty()) {
+      int newId = base.specs().stream().mapToInt(PartitionSpec::id).max().orElse(0) + 1;
+      changes.add(new Change.AddSpec(PartitionSpec.UNPARTITIONED.withId(newId)));
+      changes.add(new Change.SetDefaultSpec(Change.LAST_ADDED));
+    } else if (spec.get().id() != base.defaultSpecId()) {
+      changes.add(new Change.SetDefaultSpec(spec.get().id()));
+    }
+    if (!base.sortOrder().fields().stream()
+        .allMatch(key -> fits(schema, key.sourceId(), key.transform()))) {
+      changes.addAll(SortOrders.changesTo(base, List.of()));
+    }
+    return changes;
+  }
+
+  /**
+   * Today's partitioning stays if it fits the columns, unless the table has been replaced since. A
+   * snapshot does not record the spec of its day, so the newest one among its files stands in.
+   */
+  private static Optional<PartitionSpec> specFor(
+      Attempt attempt, Snapshot snapshot, Schema schema) {
+    TableMetadata base = attempt.base();
+    Stream<PartitionSpec> ofItsFiles =
+        new Manifests(attempt.storage(), base)
+            .list(snapshot).stream()
+                .filter(manifest -> manifest.content() == ManifestFile.Content.DATA)
+                .map(manifest -> base.spec(manifest.specId()))
+                .sorted(Comparator.comparingInt(PartitionSpec::id).reversed());
+    boolean isAncestor = Refs.ancestorsOfMain(base).anyMatch(each -> each.id() == snapshot.id());
+    Stream<PartitionSpec> preferred =
+        isAncestor
+            ? Stream.concat(Stream.of(base.spec()), ofItsFiles)
+            : Stream.concat(ofItsFiles, Stream.of(base.spec()));
+    return Stream.concat(preferred, base.specs().stream().filter(spec -> spec.fields().isEmpty()))
+        .filter(
+            spec ->
+                spec.fields().stream()
+                    .allMatch(
+                        field ->
+                            field.isVoid() || fits(schema, field.sourceId(), field.transform())))
+        .findFirst();
+  }
+
+  private static boolean fits(Schema schema, int sourceId, Transform transform) {
+    return schema.findField(sourceId).filter(field -> transform.accepts(field.type())).isPresent();
+  }
+}

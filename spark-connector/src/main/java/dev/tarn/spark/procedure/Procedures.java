@@ -1,0 +1,64 @@
+package dev.tarn.spark.procedure;
+
+import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
+import dev.tarn.spark.procedure.api.Procedure;
+import dev.tarn.spark.procedure.api.SparkProcedure;
+import dev.tarn.spark.procedure.history.RefProcedures;
+import dev.tarn.spark.procedure.history.SnapshotProcedures;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.procedures.UnboundProcedure;
+
+/** Every procedure of a Tarn catalog. */
+public final class Procedures {
+  private static final String NAMESPACE = "system";
+
+  /** Procedures that belong together, under their heading in docs/procedures.md. */
+  public record Topic(String heading, List<Procedure> procedures) {}
+
+  public static final List<Topic> TOPICS =
+      List.of(
+          new Topic("Branches and tags", RefProcedures.ALL),
+          new Topic("Snapshots", SnapshotProcedures.ALL));
+
+  private Procedures() {}
+
+  /**
+   * Finds a procedure by its name alone: Spark puts an unqualified {@code CALL optimize(...)} in
+   * the current namespace, and that is to work too.
+   */
+  public static UnboundProcedure load(
+      Identifier identifier, TableCatalog sparkCatalog, Catalog catalog) {
+    return all()
+        .filter(procedure -> procedure.name().equalsIgnoreCase(identifier.name()))
+        .map(procedure -> new SparkProcedure(procedure, sparkCatalog, catalog))
+        .findFirst()
+        .orElseThrow(() -> notFound(identifier));
+  }
+
+  public static Identifier[] list(String[] namespace) {
+    boolean ours =
+        namespace.length == 0
+            || (namespace.length == 1 && NAMESPACE.equalsIgnoreCase(namespace[0]));
+    return all()
+        .filter(procedure -> ours)
+        .map(procedure -> Identifier.of(new String[] {NAMESPACE}, procedure.name()))
+        .toArray(Identifier[]::new);
+  }
+
+  private static Stream<Procedure> all() {
+    return TOPICS.stream().flatMap(topic -> topic.procedures().stream());
+  }
+
+  private static TarnException notFound(Identifier identifier) {
+    String names = all().map(Procedure::name).sorted().collect(Collectors.joining(", "));
+    return new TarnException(
+        ErrorCode.INVALID_ARGUMENT,
+        "There is no procedure '%s'. Call one of: %s.".formatted(identifier.name(), names));
+  }
+}

@@ -1,0 +1,15 @@
+package dev.tarn.spark;
+
+import dev.tarn.spark.parser.ExtendedParser;
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.Function1;
+import scala.runtime.BoxedUnit;
+
+/** The value of {@code spark.sql.extensions}: adds Tarn's statements and planning rules. */
+public final class TarnExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectParser(ExtendedParser::around);
+    return BoxedUnit.UNIT;
+  }
+}

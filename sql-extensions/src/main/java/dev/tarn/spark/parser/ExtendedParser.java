@@ -1,0 +1,56 @@
+package dev.tarn.spark.parser;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.parser.ParameterContext;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes Tarn's statements out of what a session parses, and passes on all the rest untouched.
+ *
+ * <p>It is a proxy because {@link ParserInterface} gains methods from one Spark release to the
+ * next, some with types that the release we compile against lacks.
+ */
+public final class ExtendedParser implements InvocationHandler {
+  private final ParserInterface delegate;
+  private final StatementParser statements;
+
+  private ExtendedParser(SparkSession spark, ParserInterface delegate) {
+    this.delegate = delegate;
+    this.statements = new StatementParser(spark, delegate);
+  }
+
+  public static ParserInterface around(SparkSession spark, ParserInterface delegate) {
+    return (ParserInterface)
+        Proxy.newProxyInstance(
+            ParserInterface.class.getClassLoader(),
+            new Class<?>[] {ParserInterface.class},
+            new ExtendedParser(spark, delegate));
+  }
+
+  @Override
+  public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+    Optional<LogicalPlan> ours =
+        switch (method.getName()) {
+          case "parsePlan" -> parse(arguments[0], null);
+          case "parsePlanWithParameters" -> parse(arguments[0], (ParameterContext) arguments[1]);
+          default -> Optional.empty();
+        };
+    try {
+      return ours.isPresent() ? ours.get() : method.invoke(delegate, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+  }
+
+  private Optional<LogicalPlan> parse(Object text, @Nullable ParameterContext parameters) {
+    String sql = (String) text;
+    return FirstWord.mayBeOurs(sql) ? statements.parse(sql, parameters) : Optional.empty();
+  }
+}
