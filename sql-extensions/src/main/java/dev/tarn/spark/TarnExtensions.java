@@ -1,6 +1,7 @@
 package dev.tarn.spark;
 
 import dev.tarn.spark.parser.ExtendedParser;
+import dev.tarn.spark.rules.tables.TableRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
@@ -10,6 +11,7 @@ public final class TarnExtensions implements Function1<SparkSessionExtensions, B
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectParser(ExtendedParser::around);
+    TableRules.inject(extensions);
     return BoxedUnit.UNIT;
   }
 }

@@ -7,6 +7,7 @@ import dev.tarn.spark.procedure.api.Procedure;
 import dev.tarn.spark.procedure.api.SparkProcedure;
 import dev.tarn.spark.procedure.history.RefProcedures;
 import dev.tarn.spark.procedure.history.SnapshotProcedures;
+import dev.tarn.spark.procedure.layout.LayoutProcedures;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ public final class Procedures {
   public static final List<Topic> TOPICS =
       List.of(
           new Topic("Branches and tags", RefProcedures.ALL),
+          new Topic("Table layout", LayoutProcedures.ALL),
           new Topic("Snapshots", SnapshotProcedures.ALL));
 
   private Procedures() {}

@@ -5,6 +5,7 @@ import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.source.TableHandle;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,6 @@ import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.constraints.Check;
 import org.apache.spark.sql.connector.catalog.constraints.Constraint;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * CHECK constraints, kept as SQL in table properties. Spark enforces the ones that a table reports.
@@ -77,16 +77,12 @@ final class Constraints {
         .forEach(
             (name, condition) -> {
               boolean used =
-                  CollectionConverters.asJava(
-                          CatalystSqlParser$.MODULE$.parseExpression(condition).collectLeaves())
+                  Trees.list(CatalystSqlParser$.MODULE$.parseExpression(condition).collectLeaves())
                       .stream()
                       .anyMatch(
                           leaf ->
                               leaf instanceof UnresolvedAttribute column
-                                  && leadsThrough(
-                                      CollectionConverters.asJava(column.nameParts()),
-                                      field,
-                                      schema));
+                                  && leadsThrough(Trees.list(column.nameParts()), field, schema));
               if (used) {
                 throw new TarnException(
                     ErrorCode.INVALID_ARGUMENT,

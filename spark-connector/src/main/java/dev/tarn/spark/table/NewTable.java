@@ -14,7 +14,11 @@ import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.partition.NamedTerm;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.format.settings.CatalogOptions;
 import dev.tarn.format.settings.MetadataProperties;
+import dev.tarn.format.settings.RowLevelProperties;
+import dev.tarn.format.settings.Setting;
+import dev.tarn.format.settings.WriteProperties;
 import dev.tarn.format.storage.Locations;
 import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.SparkTransforms;
@@ -40,8 +44,11 @@ import org.apache.spark.sql.internal.SQLConf;
  */
 public final class NewTable {
 
-  private static final List<String> ROW_LEVEL_MODES =
-      List.of("write.delete.mode", "write.update.mode", "write.merge.mode");
+  private static final List<Setting<?>> ROW_LEVEL_MODES =
+      List.of(
+          RowLevelProperties.DELETE_MODE,
+          RowLevelProperties.UPDATE_MODE,
+          RowLevelProperties.MERGE_MODE);
 
   private final TableInfo info;
   private final Map<String, String> catalogOptions;
@@ -54,7 +61,8 @@ public final class NewTable {
   }
 
   public StagedTarnTable create(String catalogName, Catalog catalog, TableName name) {
-    Map<String, String> given = withPrefix(SparkCatalogOptions.TABLE_DEFAULT.name());
+    Map<String, String> given =
+        CatalogOptions.withPrefix(catalogOptions, SparkCatalogOptions.TABLE_DEFAULT.name());
     given.putAll(given());
     int formatVersion = MetadataProperties.FORMAT_VERSION.from(given);
     Map<String, String> properties = defaults(formatVersion);
@@ -116,16 +124,19 @@ public final class NewTable {
 
   private static Map<String, String> defaults(int formatVersion) {
     Map<String, String> properties = new LinkedHashMap<>();
-    properties.put("write.parquet.compression-codec", "zstd");
+    properties.put(WriteProperties.CODEC.name(), "zstd");
     if (formatVersion > 1) {
-      ROW_LEVEL_MODES.forEach(mode -> properties.put(mode, "merge-on-read"));
+      ROW_LEVEL_MODES.forEach(
+          mode ->
+              properties.put(mode.name(), Setting.spelling(RowLevelProperties.Mode.MERGE_ON_READ)));
     }
     return properties;
   }
 
   private Map<String, String> given() {
     Map<String, String> given = new LinkedHashMap<>(info.properties());
-    given.putAll(withPrefix(SparkCatalogOptions.TABLE_OVERRIDE.name()));
+    given.putAll(
+        CatalogOptions.withPrefix(catalogOptions, SparkCatalogOptions.TABLE_OVERRIDE.name()));
     return given;
   }
 
@@ -149,16 +160,5 @@ public final class NewTable {
       Constraints.add(constraint, properties);
     }
     return new Schema(0, fields, SparkProperties.identifierFieldIds(given, columns));
-  }
-
-  private Map<String, String> withPrefix(String prefix) {
-    Map<String, String> properties = new LinkedHashMap<>();
-    catalogOptions.forEach(
-        (key, value) -> {
-          if (key.startsWith(prefix)) {
-            properties.put(key.substring(prefix.length()), value);
-          }
-        });
-    return properties;
   }
 }

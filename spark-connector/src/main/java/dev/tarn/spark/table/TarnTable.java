@@ -27,7 +27,8 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table. It describes itself to Spark, and hands all reading and writing on. */
-public class TarnTable implements SupportsRead, SupportsWrite, SupportsMetadataColumns {
+public class TarnTable
+    implements SupportsRead, SupportsWrite, SupportsMetadataColumns, PartitionListing {
   private static final Set<TableCapability> CAPABILITIES =
       Set.of(
           TableCapability.BATCH_READ,
@@ -48,6 +49,7 @@ public class TarnTable implements SupportsRead, SupportsWrite, SupportsMetadataC
     this.asOfInSession = handle.inSession().asOf();
   }
 
+  @Override
   public TableHandle handle() {
     return handle;
   }

@@ -1,0 +1,86 @@
+package dev.tarn.spark.table;
+
+import dev.tarn.format.commit.Attempt;
+import dev.tarn.spark.source.TableHandle;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * One statement's view of one table, whose alterations are held back until the statement commits
+ * its rows.
+ */
+public final class EvolvingCatalog implements TableCatalog {
+  private TableHandle table;
+
+  public EvolvingCatalog(TableHandle table) {
+    this.table = table;
+  }
+
+  @Override
+  public String name() {
+    return table.catalogName();
+  }
+
+  @Override
+  public Table loadTable(Identifier identifier) {
+    return new TarnTable(table) {
+      @Override
+      public Set<TableCapability> capabilities() {
+        Set<TableCapability> capabilities = EnumSet.copyOf(super.capabilities());
+        capabilities.add(TableCapability.AUTOMATIC_SCHEMA_EVOLUTION);
+        return capabilities;
+      }
+    };
+  }
+
+  @Override
+  public Table alterTable(Identifier identifier, TableChange... changes) {
+    TableAlteration alteration =
+        new TableAlteration(
+            table, Arrays.stream(changes).map(EvolvingCatalog::allowingNulls).toList());
+    table =
+        DdlErrors.naming(
+            "evolve",
+            table.name(),
+            () -> table.withPending(alteration.changesFrom(Attempt.on(table.table()))));
+    return loadTable(identifier);
+  }
+
+  @Override
+  public void initialize(String name, CaseInsensitiveStringMap options) {
+    throw notACatalog();
+  }
+
+  @Override
+  public Identifier[] listTables(String[] namespace) {
+    throw notACatalog();
+  }
+
+  @Override
+  public boolean dropTable(Identifier identifier) {
+    throw notACatalog();
+  }
+
+  @Override
+  public void renameTable(Identifier from, Identifier to) {
+    throw notACatalog();
+  }
+
+  /** That a source of literals has no nulls says nothing about later rows. */
+  private static TableChange allowingNulls(TableChange change) {
+    return change instanceof TableChange.AddColumn add
+        ? TableChange.addColumn(add.fieldNames(), add.dataType().asNullable())
+        : change;
+  }
+
+  private UnsupportedOperationException notACatalog() {
+    return new UnsupportedOperationException("This catalog only loads and alters " + table.name());
+  }
+}
