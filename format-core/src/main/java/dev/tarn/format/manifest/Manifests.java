@@ -7,6 +7,7 @@ import dev.tarn.format.manifest.avro.ColumnDecoder;
 import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.schema.StructType;
+import dev.tarn.format.storage.Locations;
 import dev.tarn.format.storage.Storage;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -118,15 +119,14 @@ public final class Manifests {
   /** How many threads pay for going through these manifests with {@link #read}. */
   public int threadsFor(List<ManifestFile> manifests) {
     long entries = 0;
-    int unread = 0;
     for (ManifestFile manifest : manifests) {
       entries += manifest.liveFiles();
-      // Past the first few, finding out costs more than the threads would.
-      if (unread < 2 && entries < FEW_ENTRIES && !isInMemory(manifest)) {
-        unread++;
-      }
     }
-    return unread < 2 && entries < FEW_ENTRIES ? 1 : Parallel.MAX_THREADS;
+    boolean waits = manifests.stream().filter(each -> !isInMemory(each)).limit(2).count() == 2;
+    if (waits && !Locations.isLocal(manifests.get(0).path())) {
+      return Parallel.MAX_THREADS;
+    }
+    return waits || entries >= FEW_ENTRIES ? Runtime.getRuntime().availableProcessors() : 1;
   }
 
   private boolean isInMemory(ManifestFile manifest) {

@@ -11,6 +11,7 @@ import dev.tarn.format.manifest.ManifestFile;
 import dev.tarn.format.manifest.Manifests;
 import dev.tarn.format.manifest.Parallel;
 import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.schema.MetadataColumns;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -84,6 +85,9 @@ final class Planner {
 
   private List<ScanTask> tasksOf(ManifestFile manifest) {
     Set<Integer> columns = Expressions.fieldIds(filter.residual(manifest));
+    scan.table().spec(manifest.specId()).fields().stream()
+        .filter(PartitionField::isIdentity)
+        .forEach(field -> columns.remove(field.sourceId()));
     columns.addAll(statisticsIds);
     columns.remove(MetadataColumns.FILE.id());
     ManifestContents contents = manifests.read(manifest, columns);

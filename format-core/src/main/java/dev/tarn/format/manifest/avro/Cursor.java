@@ -46,6 +46,34 @@ public final class Cursor {
     position = at + 1;
   }
 
+  /**
+   * Steps over up to {@code limit} pairs of an int key and a number or bytes, for as long as the
+   * key is among the bits of {@code keys}. Most of a manifest is statistics that nobody asked for.
+   *
+   * @return how many pairs were stepped over
+   */
+  int skipPairs(int limit, long keys, boolean holdBytes) {
+    byte[] bytes = data;
+    int at = position;
+    int pairs = 0;
+    // A key from 0 to 63 is one byte that holds twice its value, and so is such a length.
+    while (pairs < limit && (bytes[at] & 0x81) == 0 && (keys >>> (bytes[at] >> 1) & 1) != 0) {
+      if (!holdBytes) {
+        do {
+          at++;
+        } while (bytes[at] < 0);
+        at++;
+      } else if ((bytes[at + 1] & 0x81) == 0) {
+        at += 2 + (bytes[at + 1] >> 1);
+      } else {
+        break;
+      }
+      pairs++;
+    }
+    position = at;
+    return pairs;
+  }
+
   /** Reads the length of the bytes that follow. */
   int readLength() {
     return fitting(readLong());

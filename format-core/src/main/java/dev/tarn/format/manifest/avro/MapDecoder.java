@@ -21,33 +21,46 @@ final class MapDecoder {
   /** Saves a hash look-up for each value; {@link Column#ABSENT} marks a key that is not wanted. */
   private final @Nullable Column[] bySmallKey = new Column[SMALL_KEYS];
 
+  /** A bit for each key below 64 that is not wanted. */
+  private final long skipped;
+
   MapDecoder(AvroField map, IntPredicate wanted, int expectedRows) {
     List<AvroField> pair = AvroField.of(map.schema().getElementType());
     this.wanted = wanted;
     this.expectedRows = expectedRows;
     this.value = pair.get(1);
     this.holdsBytes = value.schema().getType() == Schema.Type.BYTES;
+    long unwanted = 0;
+    for (int key = 0; key < Long.SIZE && value.nullBranch() < 0; key++) {
+      unwanted |= wanted.test(key) ? 0 : 1L << key;
+    }
+    this.skipped = unwanted;
   }
 
   void decode(Cursor in, int row) {
     for (int count = in.readItemCount(); count > 0; count = in.readItemCount()) {
       for (int i = 0; i < count; i++) {
-        Column column = columnOf((int) in.readLong());
-        if (!value.readPresence(in)) {
-          continue;
-        }
-        if (holdsBytes) {
-          int length = in.readLength();
-          if (column != Column.ABSENT) {
-            column.setBytes(row, in.data, in.position, length);
-          }
-          in.position += length;
-        } else if (column != Column.ABSENT) {
-          column.setNumber(row, in.readLong());
-        } else {
-          in.skipLong();
+        i += in.skipPairs(count - i, skipped, holdsBytes);
+        if (i < count) {
+          decodePair(in, row);
         }
       }
+    }
+  }
+
+  private void decodePair(Cursor in, int row) {
+    Column column = columnOf((int) in.readLong());
+    if (!value.readPresence(in)) {
+      return;
+    }
+    if (column == Column.ABSENT) {
+      value.skipValue(in);
+    } else if (holdsBytes) {
+      int length = in.readLength();
+      column.setBytes(row, in.data, in.position, length);
+      in.position += length;
+    } else {
+      column.setNumber(row, in.readLong());
     }
   }
 
