@@ -2,6 +2,7 @@ package dev.tarn.spark;
 
 import dev.tarn.spark.parser.ExtendedParser;
 import dev.tarn.spark.rules.tables.TableRules;
+import dev.tarn.spark.rules.write.WriteRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
@@ -12,6 +13,7 @@ public final class TarnExtensions implements Function1<SparkSessionExtensions, B
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectParser(ExtendedParser::around);
     TableRules.inject(extensions);
+    WriteRules.addTo(extensions);
     return BoxedUnit.UNIT;
   }
 }

@@ -1,0 +1,110 @@
+package dev.tarn.spark.rules.write;
+
+import dev.tarn.spark.write.TarnWrite;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Hands a write its input as the plan has it: literal rows on the driver, or whole batches. */
+final class DirectWrites extends ColumnarRule {
+  /** The driver writes this many rows in less time than it takes to send them to tasks. */
+  private static final int MAX_DRIVER_ROWS = 50_000;
+
+  static boolean isFewRows(LogicalPlan plan) {
+    return plan instanceof LocalRelation local && local.data().size() <= MAX_DRIVER_ROWS;
+  }
+
+  @Override
+  public Rule<SparkPlan> postColumnarTransitions() {
+    return new Rule<>() {
+      @Override
+      public SparkPlan apply(SparkPlan plan) {
+        return rewrite(plan);
+      }
+    };
+  }
+
+  private static SparkPlan rewrite(SparkPlan plan) {
+    if (!(plan instanceof V2ExistingTableWriteExec exec
+        && exec.write() instanceof TarnWrite write)) {
+      return plan;
+    }
+    Optional<List<InternalRow>> rows = literalRows(exec.query());
+    if (rows.isPresent()) {
+      return new DriverWriteExec(write, rows.get(), exec.refreshCache());
+    }
+    return asBatches(exec.query()).map(query -> withChild(plan, query)).orElse(plan);
+  }
+
+  private static Optional<List<InternalRow>> literalRows(SparkPlan query) {
+    if (query instanceof LocalTableScanExec local && local.rows().size() <= MAX_DRIVER_ROWS) {
+      return Optional.of(CollectionConverters.asJava(local.rows()));
+    }
+    if (query instanceof CoalesceExec coalesce && coalesce.numPartitions() == 1) {
+      return literalRows(coalesce.child());
+    }
+    // SELECT without FROM.
+    if (query instanceof ProjectExec project
+        && project.child().nodeName().endsWith("OneRowRelation")) {
+      List<NamedExpression> columns = CollectionConverters.asJava(project.projectList());
+      if (columns.stream().allMatch(column -> unaliased(column) instanceof Literal)) {
+        Object[] values =
+            columns.stream().map(column -> ((Literal) unaliased(column)).value()).toArray();
+        return Optional.of(List.of(new GenericInternalRow(values)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<SparkPlan> asBatches(SparkPlan query) {
+    if (query instanceof CoalesceExec coalesce) {
+      return asBatches(coalesce.child()).map(child -> withChild(query, child));
+    }
+    SparkPlan rows = query instanceof ProjectExec project ? project.child() : query;
+    if (!(rows instanceof ColumnarToRowExec conversion)) {
+      return Optional.empty();
+    }
+    List<ExprId> available =
+        CollectionConverters.asJava(rows.output()).stream().map(Attribute::exprId).toList();
+    List<? extends NamedExpression> wanted =
+        query instanceof ProjectExec project
+            ? CollectionConverters.asJava(project.projectList())
+            : CollectionConverters.asJava(query.output());
+    List<Integer> ordinals =
+        wanted.stream()
+            .map(
+                column ->
+                    unaliased(column) instanceof Attribute source
+                        ? available.indexOf(source.exprId())
+                        : -1)
+            .toList();
+    return ordinals.contains(-1)
+        ? Optional.empty()
+        : Optional.of(new BatchesExec(conversion.child(), query.output(), ordinals));
+  }
+
+  private static Object unaliased(NamedExpression column) {
+    return column instanceof Alias alias ? alias.child() : column;
+  }
+
+  private static SparkPlan withChild(SparkPlan parent, SparkPlan child) {
+    return parent.withNewChildren(CollectionConverters.asScala(List.of(child)).toList());
+  }
+}

@@ -1,0 +1,15 @@
+package dev.tarn.spark.rules.write;
+
+import org.apache.spark.sql.SparkSessionExtensions;
+
+/** Adds this package's rules to a session. */
+public final class WriteRules {
+  private WriteRules() {}
+
+  public static void addTo(SparkSessionExtensions extensions) {
+    extensions.injectHintResolutionRule(FitSchema::new);
+    extensions.injectPostHocResolutionRule(FitStream::new);
+    extensions.injectPlannerStrategy(SkipShuffle::new);
+    extensions.injectColumnar(session -> new DirectWrites());
+  }
+}
