@@ -1,5 +1,7 @@
 package dev.tarn.spark.rules.write;
 
+import dev.tarn.spark.compat.PlanNode;
+import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.write.BatchRow;
 import java.io.Serializable;
 import java.util.List;
@@ -12,11 +14,10 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.Function1;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
 /** Stands in for Spark's conversion of batches to rows: each batch becomes one {@link BatchRow}. */
-public final class BatchesExec extends SparkPlan {
+public final class BatchesExec extends PlanNode {
   private static final long serialVersionUID = 1L;
 
   private final SparkPlan child;
@@ -60,7 +61,7 @@ public final class BatchesExec extends SparkPlan {
 
   @Override
   public Seq<SparkPlan> children() {
-    return CollectionConverters.asScala(List.of(child)).toList();
+    return Trees.seq(List.of(child));
   }
 
   @Override
@@ -69,17 +70,7 @@ public final class BatchesExec extends SparkPlan {
   }
 
   @Override
-  public int productArity() {
-    return 3;
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return List.of(child, output, ordinals).get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof BatchesExec;
+  protected List<Object> arguments() {
+    return List.of(child, output, ordinals);
   }
 }

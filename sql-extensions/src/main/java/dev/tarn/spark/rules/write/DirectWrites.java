@@ -1,5 +1,7 @@
 package dev.tarn.spark.rules.write;
 
+import dev.tarn.spark.compat.JavaCommand;
+import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.write.TarnWrite;
 import java.util.List;
 import java.util.Optional;
@@ -19,8 +21,8 @@ import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.command.ExecutedCommandExec;
 import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Hands a write its input as the plan has it: literal rows on the driver, or whole batches. */
 final class DirectWrites extends ColumnarRule {
@@ -48,14 +50,20 @@ final class DirectWrites extends ColumnarRule {
     }
     Optional<List<InternalRow>> rows = literalRows(exec.query());
     if (rows.isPresent()) {
-      return new DriverWriteExec(write, rows.get(), exec.refreshCache());
+      return new ExecutedCommandExec(
+          new JavaCommand(
+              write + " on the driver",
+              spark -> {
+                write.runOnDriver(rows.get());
+                exec.refreshCache().apply();
+              }));
     }
     return asBatches(exec.query()).map(query -> withChild(plan, query)).orElse(plan);
   }
 
   private static Optional<List<InternalRow>> literalRows(SparkPlan query) {
     if (query instanceof LocalTableScanExec local && local.rows().size() <= MAX_DRIVER_ROWS) {
-      return Optional.of(CollectionConverters.asJava(local.rows()));
+      return Optional.of(Trees.list(local.rows()));
     }
     if (query instanceof CoalesceExec coalesce && coalesce.numPartitions() == 1) {
       return literalRows(coalesce.child());
@@ -63,7 +71,7 @@ final class DirectWrites extends ColumnarRule {
     // SELECT without FROM.
     if (query instanceof ProjectExec project
         && project.child().nodeName().endsWith("OneRowRelation")) {
-      List<NamedExpression> columns = CollectionConverters.asJava(project.projectList());
+      List<NamedExpression> columns = Trees.list(project.projectList());
       if (columns.stream().allMatch(column -> unaliased(column) instanceof Literal)) {
         Object[] values =
             columns.stream().map(column -> ((Literal) unaliased(column)).value()).toArray();
@@ -81,12 +89,11 @@ final class DirectWrites extends ColumnarRule {
     if (!(rows instanceof ColumnarToRowExec conversion)) {
       return Optional.empty();
     }
-    List<ExprId> available =
-        CollectionConverters.asJava(rows.output()).stream().map(Attribute::exprId).toList();
+    List<ExprId> available = Trees.list(rows.output()).stream().map(Attribute::exprId).toList();
     List<? extends NamedExpression> wanted =
         query instanceof ProjectExec project
-            ? CollectionConverters.asJava(project.projectList())
-            : CollectionConverters.asJava(query.output());
+            ? Trees.list(project.projectList())
+            : Trees.list(query.output());
     List<Integer> ordinals =
         wanted.stream()
             .map(
@@ -105,6 +112,6 @@ final class DirectWrites extends ColumnarRule {
   }
 
   private static SparkPlan withChild(SparkPlan parent, SparkPlan child) {
-    return parent.withNewChildren(CollectionConverters.asScala(List.of(child)).toList());
+    return parent.withNewChildren(Trees.seq(List.of(child)));
   }
 }

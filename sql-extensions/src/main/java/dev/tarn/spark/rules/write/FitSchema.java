@@ -1,7 +1,7 @@
 package dev.tarn.spark.rules.write;
 
 import dev.tarn.format.metadata.Change;
-import dev.tarn.spark.procedure.api.SqlNames;
+import dev.tarn.spark.rules.CatalogName;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.source.WriteOptions;
 import dev.tarn.spark.table.TarnTable;
@@ -20,7 +20,6 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Option;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Deals with a write by name whose rows have columns that the table lacks: it evolves the table if
@@ -72,8 +71,7 @@ final class FitSchema extends Rule<LogicalPlan> {
 
   private boolean isInTarnCatalog(LogicalPlan table) {
     if (table instanceof UnresolvedRelation named) {
-      List<String> name = CollectionConverters.asJava(named.multipartIdentifier());
-      return SqlNames.isTarnCatalog(session, SqlNames.qualify(session, name).get(0));
+      return CatalogName.resolveTable(session, named.multipartIdentifier()).isPresent();
     }
     return table instanceof DataSourceV2Relation;
   }

@@ -1,5 +1,6 @@
 package dev.tarn.spark.rules.write;
 
+import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.write.TarnWrite;
 import dev.tarn.spark.write.WriteDistribution;
 import java.util.List;
@@ -17,7 +18,6 @@ import org.apache.spark.sql.execution.PlanLater;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Drops a write's shuffle where few tasks can do the work. Each task writes one file per partition,
@@ -47,7 +47,7 @@ final class SkipShuffle extends SparkStrategy {
               .<SparkPlan>map(query -> new PlanLater((LogicalPlan) command.withNewQuery(query)))
               .toList();
     }
-    return CollectionConverters.asScala(plans).toList();
+    return Trees.seq(plans);
   }
 
   private Optional<LogicalPlan> withoutShuffle(LogicalPlan query, WriteDistribution layout) {
