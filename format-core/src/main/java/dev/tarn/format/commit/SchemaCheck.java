@@ -6,7 +6,9 @@ import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.format.settings.MetadataProperties;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,26 @@ final class SchemaCheck {
                 .formatted(current.nameOf(field.id())));
       }
     }
+  }
+
+  /** Refuses new rows that were checked without a constraint which the table has gained since. */
+  static void checkConstraints(Attempt attempt) {
+    Map<String, String> known = attempt.workspace().start().metadata().properties();
+    attempt
+        .workspace()
+        .loaded()
+        .metadata()
+        .properties()
+        .forEach(
+            (key, condition) -> {
+              if (key.startsWith(MetadataProperties.CONSTRAINT.name())
+                  && !condition.equals(known.get(key))) {
+                throw CommitErrors.stale(
+                    attempt.name(),
+                    "the constraint CHECK (%s) was added while these rows were being written"
+                        .formatted(condition));
+              }
+            });
   }
 
   private static boolean mayBeAbsent(Field field, Schema current, Schema written) {

@@ -1,6 +1,7 @@
 package dev.tarn.format.commit;
 
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.manifest.ManifestFile;
 import dev.tarn.format.manifest.ManifestListWriter;
 import dev.tarn.format.metadata.Change;
@@ -54,7 +55,11 @@ final class SnapshotProducer {
   }
 
   private FileEdits checkAndPlan() {
-    SchemaCheck.check(attempt, FileEdits.dataFiles(change.added()));
+    List<ContentFile> dataFiles = FileEdits.dataFiles(change.added());
+    SchemaCheck.check(attempt, dataFiles);
+    if (!dataFiles.isEmpty() && change.intent() != FileChange.Intent.REWRITE) {
+      SchemaCheck.checkConstraints(attempt);
+    }
     try {
       ReadCheck.check(change, head);
       return new EditPlanner(change, attempt, head, snapshotId).plan();

@@ -62,16 +62,7 @@ public final class SchemaUpdate {
 
   public void drop(List<String> name) {
     Field dropped = field(name);
-    editSiblings(
-        dropped,
-        fields -> {
-          if (fields.size() == 1) {
-            throw EvolutionErrors.refused(
-                "'%s' is the only column at its level. Add another first, or drop what holds it."
-                    .formatted(nameOf(dropped)));
-          }
-          fields.remove(dropped);
-        });
+    editSiblings(dropped, fields -> fields.remove(dropped));
   }
 
   public void rename(List<String> name, String newName) {
@@ -142,6 +133,20 @@ public final class SchemaUpdate {
   }
 
   public List<Change> changes() {
+    // Checked last, so that all columns can be replaced in one go.
+    boolean emptied =
+        schema.fields().isEmpty()
+            || schema.allFields().stream()
+                .anyMatch(
+                    field ->
+                        field.type() instanceof StructType struct
+                            && struct.fields().isEmpty()
+                            && !base.schema().findField(field.id()).equals(Optional.of(field)));
+    if (emptied) {
+      throw EvolutionErrors.refused(
+          "The only column at its level cannot be dropped. Add another first, or drop what holds"
+              + " it.");
+    }
     return changesTo(base, schema);
   }
 

@@ -1,5 +1,7 @@
 package dev.tarn.format.metadata;
 
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
 import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.Transform;
 import dev.tarn.format.schema.Field;
@@ -14,6 +16,9 @@ import java.util.Set;
  * together.
  */
 final class LayoutRules {
+  /** Deeper types would overflow the limits of JSON parsers, ours included. */
+  private static final int MAX_DEPTH = 200;
+
   private final TableMetadata table;
   private final Schema schema;
 
@@ -37,6 +42,11 @@ final class LayoutRules {
     Set<String> names = new HashSet<>();
     for (Field field : parent.fields()) {
       String name = schema.nameOf(field.id());
+      require(
+          schema.path(field.id()).size() <= MAX_DEPTH,
+          "column '%s' is nested more than %d levels deep",
+          schema.nameParts(field.id()).get(0),
+          MAX_DEPTH);
       require(names.add(field.name()), "two columns are named '%s'", name);
       require(
           field.type().minFormatVersion() <= table.formatVersion(),
@@ -127,7 +137,8 @@ final class LayoutRules {
 
   private void require(boolean holds, String cause, Object... arguments) {
     if (!holds) {
-      throw MetadataErrors.invalid(table.location(), cause.formatted(arguments));
+      String sentence = Character.toUpperCase(cause.charAt(0)) + cause.substring(1) + ".";
+      throw new TarnException(ErrorCode.INVALID_ARGUMENT, sentence.formatted(arguments));
     }
   }
 }

@@ -27,5 +27,12 @@ public final class MetadataProperties {
           Integer.MAX_VALUE,
           "For a view: how many of its definitions its metadata keeps.");
 
+  public static final Setting<String> CONSTRAINT =
+      Setting.text(
+          "tarn.constraint.",
+          null,
+          "Followed by a CHECK constraint's name: its condition. Only ADD CONSTRAINT and DROP"
+              + " CONSTRAINT change it.");
+
   private MetadataProperties() {}
 }

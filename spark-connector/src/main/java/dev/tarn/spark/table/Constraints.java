@@ -5,12 +5,13 @@ import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.format.settings.CatalogOptions;
+import dev.tarn.format.settings.MetadataProperties;
 import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.source.TableHandle;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
 import org.apache.spark.sql.connector.catalog.TableChange;
@@ -21,7 +22,7 @@ import org.apache.spark.sql.connector.catalog.constraints.Constraint;
  * CHECK constraints, kept as SQL in table properties. Spark enforces the ones that a table reports.
  */
 final class Constraints {
-  static final String PREFIX = "tarn.constraint.";
+  static final String PREFIX = MetadataProperties.CONSTRAINT.name();
 
   private Constraints() {}
 
@@ -103,13 +104,6 @@ final class Constraints {
   }
 
   private static Map<String, String> conditions(Map<String, String> properties) {
-    Map<String, String> conditions = new TreeMap<>();
-    properties.forEach(
-        (key, condition) -> {
-          if (key.startsWith(PREFIX)) {
-            conditions.put(key.substring(PREFIX.length()), condition);
-          }
-        });
-    return conditions;
+    return CatalogOptions.withPrefix(properties, PREFIX);
   }
 }
