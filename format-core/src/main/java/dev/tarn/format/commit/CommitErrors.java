@@ -65,16 +65,6 @@ final class CommitErrors {
             .formatted(ref, table));
   }
 
-  static TarnException needsVersion2(TableName table) {
-    return new TarnException(
-        ErrorCode.UNSUPPORTED,
-        """
-        Cannot overwrite only some rows of a file of %s: it has format version 1. Set \
-        'format-version' to 2, or DELETE the rows first.\
-        """
-            .formatted(table));
-  }
-
   static TarnException gaveUp(TableName table, int lostRaces, Throwable cause) {
     return new TarnException(
         ErrorCode.COMMIT_CONFLICT,

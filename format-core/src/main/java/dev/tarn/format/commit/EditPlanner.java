@@ -1,5 +1,6 @@
 package dev.tarn.format.commit;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.format.deletes.DeletedRows;
@@ -13,6 +14,8 @@ import dev.tarn.format.manifest.FileFilter;
 import dev.tarn.format.manifest.ManifestEntry;
 import dev.tarn.format.manifest.Parallel;
 import dev.tarn.format.scan.ScanTask;
+import dev.tarn.format.settings.RowLevelProperties;
+import dev.tarn.format.write.WriteTarget;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -100,11 +103,42 @@ final class EditPlanner {
         liveFiles.put(task.file().path(), task);
       }
     }
-    if (!undecided.isEmpty()) {
-      MatchingRows matches = new MatchingRows(head.table());
-      Parallel.map(undecided, task -> new DeletedRows(task.file(), matches.in(task)))
-          .forEach(this::deleteRows);
+    if (undecided.isEmpty()) {
+      return;
     }
+    // A task names the file and its deletes, so after a lost race only new tasks are searched.
+    Map<ScanTask, Positions> found = attempt.workspace().remember(change, "matches", HashMap::new);
+    List<ScanTask> unknown = undecided.stream().filter(task -> !found.containsKey(task)).toList();
+    List<Positions> matches = Parallel.map(unknown, new MatchingRows(head.table())::in);
+    for (int i = 0; i < unknown.size(); i++) {
+      found.put(unknown.get(i), matches.get(i));
+    }
+    List<ScanTask> losing =
+        undecided.stream().filter(task -> !requireNonNull(found.get(task)).isEmpty()).toList();
+    if (Survivors.areCopied(attempt.base(), RowLevelProperties.DELETE_MODE)) {
+      copySurvivors(losing, found);
+    } else {
+      losing.forEach(
+          task -> deleteRows(new DeletedRows(task.file(), requireNonNull(found.get(task)))));
+    }
+  }
+
+  private void copySurvivors(List<ScanTask> files, Map<ScanTask, Positions> dropped) {
+    Survivors survivors =
+        new Survivors(attempt.base(), WriteTarget.of(attempt.base(), attempt.storage()));
+    List<List<ContentFile>> copies =
+        Parallel.map(
+            files,
+            Runtime.getRuntime().availableProcessors(),
+            file -> {
+              List<ContentFile> written = survivors.copy(file, requireNonNull(dropped.get(file)));
+              written.forEach(copy -> attempt.workspace().uses(copy.path()));
+              return written;
+            });
+    files.forEach(file -> edits.remove(file.file()));
+    copies.stream()
+        .flatMap(List::stream)
+        .forEach(f -> edits.add(ManifestEntry.added(snapshotId, f)));
   }
 
   /** Gives each data file one delete file or vector, which takes in all of its earlier ones. */
@@ -141,9 +175,6 @@ final class EditPlanner {
 
   private List<ContentFile> write(List<DeletedRows> deletes) {
     int version = attempt.base().formatVersion();
-    if (version == 1) {
-      throw CommitErrors.needsVersion2(attempt.name());
-    }
     Workspace workspace = attempt.workspace();
     PositionDeleteWriter writer =
         new PositionDeleteWriter(attempt.base(), attempt.storage(), workspace::uses);

@@ -1,6 +1,5 @@
 package dev.tarn.spark.scan;
 
-import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
 import dev.tarn.format.expression.Expressions;
 import dev.tarn.format.metadata.TableMetadata;
@@ -51,10 +50,8 @@ public record ScanRequest(
   /** What the rows are read for. */
   public enum Purpose {
     QUERY,
-    /** A merge-on-read statement, which changes the rows that it is given. */
-    ROW_CHANGES,
-    /** A copy-on-write statement, which needs every live row of each file that it is given. */
-    WHOLE_FILES
+    /** A DELETE, UPDATE or MERGE, which changes the rows that it is given. */
+    ROW_CHANGES
   }
 
   /** The same, for only the rows that also match {@code filter}. */
@@ -88,10 +85,6 @@ public record ScanRequest(
 
   ScanPlan plan() {
     ScanPlan plan = tableScan.plan();
-    if (purpose == Purpose.WHOLE_FILES) {
-      return plan.withTasks(
-          plan.tasks().stream().map(task -> task.withResidual(Constant.TRUE)).toList());
-    }
     return limit == NO_LIMIT ? plan : plan.withTasks(Limits.enoughFor(plan.tasks(), limit));
   }
 

@@ -47,7 +47,7 @@ record ScanStatistics(ScanRequest request, ScanPlan plan) implements Statistics 
 
   private long rows() {
     long stored = plan.recordCount();
-    if (request.purpose() == ScanRequest.Purpose.WHOLE_FILES || stored == 0) {
+    if (stored == 0) {
       return stored;
     }
     long deleted =

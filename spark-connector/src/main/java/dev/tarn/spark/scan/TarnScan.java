@@ -6,7 +6,6 @@ import dev.tarn.format.expression.Expressions;
 import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.scan.ScanPlan;
-import dev.tarn.format.schema.MetadataColumns;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.spark.convert.SparkFilters;
 import dev.tarn.spark.convert.SparkTransforms;
@@ -111,7 +110,6 @@ public final class TarnScan
                   .flatMap(spec -> spec.fields().stream())
                   .map(PartitionField::sourceId);
           case ROW_CHANGES -> Stream.empty();
-          case WHOLE_FILES -> Stream.of(MetadataColumns.FILE.id());
         };
     return fieldIds
         .distinct()

@@ -73,16 +73,14 @@ public final class TarnScanBuilder
     return start.map(scan::appendsAfter).orElse(scan);
   }
 
-  /** Makes this the scan of a merge-on-read statement, which is told about the scan once built. */
-  public TarnScanBuilder forRowChanges(Consumer<TarnScan> listener) {
+  /**
+   * Makes this the scan of a DELETE, UPDATE or MERGE, which is told about the scan once built.
+   *
+   * @param keys a filter that Spark does not know of
+   */
+  public TarnScanBuilder forRowChanges(Expression keys, Consumer<TarnScan> listener) {
     purpose = ScanRequest.Purpose.ROW_CHANGES;
-    onBuild = listener;
-    return this;
-  }
-
-  /** The same for copy-on-write: filters only choose files, and all their live rows are read. */
-  public TarnScanBuilder wholeFiles(Consumer<TarnScan> listener) {
-    purpose = ScanRequest.Purpose.WHOLE_FILES;
+    tableScan = tableScan.where(keys);
     onBuild = listener;
     return this;
   }
@@ -95,8 +93,7 @@ public final class TarnScanBuilder
     for (Predicate predicate : predicates) {
       Optional<Expression> exact = SparkFilters.convert(schema, predicate);
       filters.add(exact.orElseGet(() -> SparkFilters.weaken(schema, predicate)));
-      boolean handled = exact.isPresent() && purpose != ScanRequest.Purpose.WHOLE_FILES;
-      (handled ? pushed : leftToSpark).add(predicate);
+      (exact.isPresent() ? pushed : leftToSpark).add(predicate);
     }
     tableScan = tableScan.where(Expressions.and(filters));
     return leftToSpark.toArray(Predicate[]::new);

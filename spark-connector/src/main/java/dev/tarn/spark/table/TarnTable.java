@@ -5,6 +5,8 @@ import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.SparkTransforms;
+import dev.tarn.spark.rowlevel.DirectDelete;
+import dev.tarn.spark.rowlevel.RowLevelChange;
 import dev.tarn.spark.scan.TarnScanBuilder;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.write.TarnWriteBuilder;
@@ -14,21 +16,31 @@ import java.util.Objects;
 import java.util.Set;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.connector.catalog.SupportsDeleteV2;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.constraints.Constraint;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
+import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table. It describes itself to Spark, and hands all reading and writing on. */
 public class TarnTable
-    implements SupportsRead, SupportsWrite, SupportsMetadataColumns, PartitionListing {
+    implements SupportsDeleteV2,
+        SupportsRowLevelOperations,
+        SupportsRead,
+        SupportsWrite,
+        SupportsMetadataColumns,
+        PartitionListing {
   private static final Set<TableCapability> CAPABILITIES =
       Set.of(
           TableCapability.BATCH_READ,
@@ -116,6 +128,27 @@ public class TarnTable
   @Override
   public Set<TableCapability> capabilities() {
     return CAPABILITIES;
+  }
+
+  @Override
+  public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
+    return () -> new RowLevelChange(handle, info.command(), info.options());
+  }
+
+  @Override
+  public boolean canDeleteWhere(Predicate[] predicates) {
+    return new DirectDelete(handle).canDeleteWhere(predicates);
+  }
+
+  @Override
+  public void deleteWhere(Predicate[] predicates) {
+    new DirectDelete(handle).deleteWhere(predicates);
+  }
+
+  @Override
+  public boolean truncateTable() {
+    new DirectDelete(handle).truncate();
+    return true;
   }
 
   @Override

@@ -1,0 +1,46 @@
+package dev.tarn.spark.rules.rowlevel;
+
+import dev.tarn.spark.compat.Trees;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.ExternalRDD;
+import org.apache.spark.sql.execution.LogicalRDD;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceRDD;
+
+/** Finds input that a rerun would not compute afresh, or would compute differently. */
+final class RerunObstacles {
+  private RerunObstacles() {}
+
+  static Optional<String> find(SparkSession spark, LogicalPlan plan) {
+    if (!plan.deterministic()) {
+      return Optional.of("it is not deterministic");
+    }
+    if (!Plans.all(Plans.execution(spark, plan).withCachedData(), InMemoryRelation.class)
+        .isEmpty()) {
+      return Optional.of("it reads cached data");
+    }
+    Set<RDD<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (LogicalPlan node : Plans.all(plan, LogicalPlan.class)) {
+      if ((node instanceof LogicalRDD rows && isPinned(rows.rdd(), seen))
+          || (node instanceof ExternalRDD<?> objects && isPinned(objects.rdd(), seen))) {
+        return Optional.of("it reads a checkpoint, or an RDD of rows that were read earlier");
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** An RDD that only holds a program's own values is as good as a literal. */
+  private static boolean isPinned(RDD<?> rdd, Set<RDD<?>> seen) {
+    return seen.add(rdd)
+        && (rdd.isCheckpointed()
+            || rdd.getStorageLevel().isValid()
+            || rdd instanceof DataSourceRDD
+            || Trees.list(rdd.dependencies()).stream().anyMatch(on -> isPinned(on.rdd(), seen)));
+  }
+}
