@@ -18,6 +18,8 @@ public interface Catalog extends AutoCloseable {
 
   Namespaces namespaces();
 
+  Views views();
+
   /** The tables directly in a namespace, which must exist. */
   List<TableName> listTables(List<String> namespace);
 

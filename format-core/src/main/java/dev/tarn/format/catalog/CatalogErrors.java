@@ -15,6 +15,10 @@ public final class CatalogErrors {
     return new TarnException(ErrorCode.TABLE_NOT_FOUND, "Table %s does not exist.".formatted(name));
   }
 
+  public static TarnException noSuchView(TableName name) {
+    return new TarnException(ErrorCode.TABLE_NOT_FOUND, "View %s does not exist.".formatted(name));
+  }
+
   public static TarnException tableExists(TableName name) {
     return new TarnException(
         ErrorCode.TABLE_EXISTS,
@@ -67,8 +71,12 @@ public final class CatalogErrors {
     if (commits.size() == 1 && commits.get(0).base().isStaged()) {
       return tableExists(commits.get(0).base().name());
     }
+    return lostRace(names(commits));
+  }
+
+  public static TarnException lostRace(String name) {
     return new TarnException(
-        ErrorCode.COMMIT_RACE_LOST, "Another commit changed %s first.".formatted(names(commits)));
+        ErrorCode.COMMIT_RACE_LOST, "Another commit changed %s first.".formatted(name));
   }
 
   public static TarnException outcomeUnknown(List<TableCommit> commits, @Nullable Throwable cause) {

@@ -12,8 +12,10 @@ import dev.tarn.format.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -40,6 +42,12 @@ public final class MetadataFiles {
   public static long versionOf(String location) {
     Matcher name = NAME.matcher(Locations.fileName(location));
     return name.matches() ? Long.parseLong(name.group(name.group(1) == null ? 2 : 1)) : -1;
+  }
+
+  /** A path that no other writer will choose, and from which {@link #versionOf} reads back. */
+  public static String uniqueName(String folder, long version, String suffix) {
+    return Locations.join(
+        folder, String.format(Locale.ROOT, "%05d-%s%s", version, UUID.randomUUID(), suffix));
   }
 
   /** The version that a commit publishes. */

@@ -31,6 +31,13 @@ public interface Namespaces {
     return namespace.isEmpty() || find(namespace).isPresent();
   }
 
+  /** Fails with {@code NAMESPACE_NOT_FOUND} unless the namespace exists. */
+  default void require(List<String> namespace) {
+    if (!exists(namespace)) {
+      throw CatalogErrors.noSuchNamespace(namespace);
+    }
+  }
+
   /** The namespace's properties, or a failure with {@code NAMESPACE_NOT_FOUND}. */
   default Map<String, String> properties(List<String> namespace) {
     return find(namespace).orElseThrow(() -> CatalogErrors.noSuchNamespace(namespace));

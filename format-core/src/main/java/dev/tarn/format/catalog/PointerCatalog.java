@@ -14,9 +14,7 @@ import dev.tarn.format.storage.Storage;
 import dev.tarn.format.storage.StorageErrors;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -189,14 +187,8 @@ public abstract class PointerCatalog implements Catalog {
             .orElse(next.snapshots().size() > MAX_SNAPSHOTS_UNCOMPRESSED);
     long version = base.isStaged() ? 0 : MetadataFiles.versionOf(base.metadataFile()) + 1;
     String location =
-        Locations.join(
-            next.metadataFolder(),
-            String.format(
-                Locale.ROOT,
-                "%05d-%s%s.metadata.json",
-                version,
-                UUID.randomUUID(),
-                gzip ? ".gz" : ""));
+        MetadataFiles.uniqueName(
+            next.metadataFolder(), version, gzip ? ".gz.metadata.json" : ".metadata.json");
     storage.write(location, gzip ? MetadataJson.toGzip(next) : MetadataJson.toBytes(next));
     parsed.put(location, next);
     return new Table(base.name(), next, location, storage);

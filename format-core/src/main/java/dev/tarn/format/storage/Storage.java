@@ -1,11 +1,13 @@
 package dev.tarn.format.storage;
 
+import dev.tarn.format.error.TarnException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.OutputFile;
@@ -35,6 +37,18 @@ public interface Storage extends Serializable {
 
   /** Reads a whole file of unknown length. */
   byte[] read(String path);
+
+  /** Reads a whole file that may be absent. */
+  default Optional<byte[]> readIfPresent(String path) {
+    try {
+      return Optional.of(read(path));
+    } catch (TarnException e) {
+      if (StorageErrors.isMissing(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
 
   /** Reads a whole file of known length. */
   default byte[] read(String path, long lengthBytes) {

@@ -33,9 +33,7 @@ final class FolderNamespaces implements Namespaces {
 
   @Override
   public List<List<String>> list(List<String> parent) {
-    if (!exists(parent)) {
-      throw CatalogErrors.noSuchNamespace(parent);
-    }
+    require(parent);
     return warehouse.children(parent).map(Warehouse::levels).filter(this::exists).toList();
   }
 
@@ -124,7 +122,8 @@ final class FolderNamespaces implements Namespaces {
   }
 
   private Optional<JsonNode> readMarker(List<String> namespace) {
-    return VersionFiles.readIfPresent(storage, markerOf(namespace))
+    return storage
+        .readIfPresent(markerOf(namespace))
         .map(content -> Json.parse(new String(content, UTF_8)));
   }
 

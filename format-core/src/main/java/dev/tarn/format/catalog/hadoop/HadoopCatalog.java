@@ -5,10 +5,12 @@ import dev.tarn.format.catalog.CatalogErrors;
 import dev.tarn.format.catalog.DroppedTable;
 import dev.tarn.format.catalog.MetadataFiles;
 import dev.tarn.format.catalog.Namespaces;
+import dev.tarn.format.catalog.NoViews;
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.catalog.TableCommit;
 import dev.tarn.format.catalog.TableDefinition;
 import dev.tarn.format.catalog.TableFolders;
+import dev.tarn.format.catalog.Views;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.MetadataJson;
@@ -54,10 +56,13 @@ public final class HadoopCatalog implements Catalog {
   }
 
   @Override
+  public Views views() {
+    return new NoViews("a catalog of type hadoop cannot hold views. Use one of type jdbc or rest");
+  }
+
+  @Override
   public List<TableName> listTables(List<String> namespace) {
-    if (!namespaces.exists(namespace)) {
-      throw CatalogErrors.noSuchNamespace(namespace);
-    }
+    namespaces.require(namespace);
     return warehouse.children(namespace).filter(warehouse::isLive).toList();
   }
 
@@ -262,7 +267,7 @@ public final class HadoopCatalog implements Catalog {
   private Optional<Tombstone> tombstoneIn(FileInfo file) {
     return file.lengthBytes() == 0 || file.lengthBytes() > Tombstone.MAX_BYTES
         ? Optional.empty()
-        : VersionFiles.readIfPresent(storage, file.path()).flatMap(Tombstone::parse);
+        : storage.readIfPresent(file.path()).flatMap(Tombstone::parse);
   }
 
   /** A table whose metadata is damaged can still be dropped. */

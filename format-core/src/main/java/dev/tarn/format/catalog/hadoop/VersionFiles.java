@@ -9,7 +9,6 @@ import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.storage.FileInfo;
 import dev.tarn.format.storage.Locations;
 import dev.tarn.format.storage.Storage;
-import dev.tarn.format.storage.StorageErrors;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -163,14 +162,15 @@ final class VersionFiles {
       long number = published;
       do {
         storage.overwrite(Locations.join(folder, HINT), Long.toString(number).getBytes(UTF_8));
-      } while (storage.exists(fileOf(++number, PLAIN)));
+      } while (isPresent(fileOf(++number, PLAIN)));
     } catch (TarnException e) {
       LOG.warn("Committed version {} in {}, but could not update the hint", published, folder, e);
     }
   }
 
   private Optional<Version> read(String file) {
-    return readIfPresent(storage, file)
+    return storage
+        .readIfPresent(file)
         .map(
             content -> {
               Version seen = lastSeen;
@@ -185,19 +185,9 @@ final class VersionFiles {
             });
   }
 
-  static Optional<byte[]> readIfPresent(Storage storage, String file) {
-    try {
-      return Optional.of(storage.read(file));
-    } catch (TarnException e) {
-      if (StorageErrors.isMissing(e)) {
-        return Optional.empty();
-      }
-      throw e;
-    }
-  }
-
   private Optional<String> hintedFile() {
-    return readIfPresent(storage, Locations.join(folder, HINT))
+    return storage
+        .readIfPresent(Locations.join(folder, HINT))
         .map(content -> new String(content, UTF_8).strip())
         .filter(hint -> hint.matches("\\d{1,18}"))
         .flatMap(hint -> findFile(Long.parseLong(hint)));
@@ -221,8 +211,13 @@ final class VersionFiles {
   private Optional<String> findFile(long number) {
     return Stream.of(PLAIN, GZIP)
         .map(suffix -> fileOf(number, suffix))
-        .filter(storage::exists)
+        .filter(this::isPresent)
         .findFirst();
+  }
+
+  /** On S3 a read is one request, where asking whether a missing path exists is two. */
+  private boolean isPresent(String file) {
+    return Locations.isS3(file) ? storage.readIfPresent(file).isPresent() : storage.exists(file);
   }
 
   private String fileOf(long number, String suffix) {

@@ -5,10 +5,11 @@ import static dev.tarn.format.catalog.jdbc.CatalogSchema.BY_NAME;
 import dev.tarn.format.catalog.CatalogErrors;
 import dev.tarn.format.catalog.DroppedTable;
 import dev.tarn.format.catalog.Namespaces;
+import dev.tarn.format.catalog.NoViews;
 import dev.tarn.format.catalog.PointerCatalog;
 import dev.tarn.format.catalog.Secrets;
 import dev.tarn.format.catalog.Table;
-import dev.tarn.format.catalog.TableFolders;
+import dev.tarn.format.catalog.Views;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.settings.CatalogOptions;
@@ -31,16 +32,15 @@ public final class JdbcCatalog extends PointerCatalog {
 
   private final Database database;
   private final String catalogName;
-  private final String warehouse;
   private final JdbcNamespaces namespaces;
   private final PointerRows tables;
+  private final Views views;
 
   JdbcCatalog(Database database, String catalogName, String warehouse, Storage storage) {
     super(storage);
     this.database = database;
     this.catalogName = catalogName;
-    this.warehouse = warehouse;
-    this.namespaces = new JdbcNamespaces(database, catalogName);
+    this.namespaces = new JdbcNamespaces(database, catalogName, warehouse);
     boolean typed =
         database.run(
             sql -> {
@@ -48,6 +48,12 @@ public final class JdbcCatalog extends PointerCatalog {
               return CatalogSchema.hasTypeColumn(sql);
             });
     this.tables = new PointerRows(catalogName, typed ? "TABLE" : null);
+    this.views =
+        typed
+            ? new JdbcViews(database, new PointerRows(catalogName, "VIEW"), namespaces, storage)
+            : new NoViews(
+                "the catalog's database has the older layout. Run ALTER TABLE iceberg_tables ADD"
+                    + " COLUMN iceberg_type VARCHAR(5) in it");
     CLEANER.register(this, database::close);
   }
 
@@ -82,10 +88,13 @@ public final class JdbcCatalog extends PointerCatalog {
   }
 
   @Override
+  public Views views() {
+    return views;
+  }
+
+  @Override
   public List<TableName> listTables(List<String> namespace) {
-    if (!namespaces.exists(namespace)) {
-      throw CatalogErrors.noSuchNamespace(namespace);
-    }
+    namespaces.require(namespace);
     return database.run(sql -> tables.list(sql, namespace));
   }
 
@@ -97,9 +106,7 @@ public final class JdbcCatalog extends PointerCatalog {
   @Override
   public void rename(TableName from, TableName to) {
     CatalogSchema.checkStorable(to);
-    if (!namespaces.exists(to.namespace())) {
-      throw CatalogErrors.noSuchNamespace(to.namespace());
-    }
+    namespaces.require(to.namespace());
     if (from.equals(to) || !database.transact(sql -> tables.rename(sql, from, to))) {
       throw exists(from) ? CatalogErrors.tableExists(to) : CatalogErrors.noSuchTable(from);
     }
@@ -182,12 +189,7 @@ public final class JdbcCatalog extends PointerCatalog {
 
   @Override
   protected String parentFolder(TableName name) {
-    CatalogSchema.checkStorable(name);
-    return namespaces
-        .find(name.namespace())
-        .map(properties -> properties.get("location"))
-        .map(Locations::absolute)
-        .orElseGet(() -> TableFolders.below(warehouse, name.namespace()));
+    return namespaces.folderFor(name);
   }
 
   @Override

@@ -2,6 +2,9 @@ package dev.tarn.format.catalog.jdbc;
 
 import dev.tarn.format.catalog.CatalogErrors;
 import dev.tarn.format.catalog.Namespaces;
+import dev.tarn.format.catalog.TableFolders;
+import dev.tarn.format.metadata.TableName;
+import dev.tarn.format.storage.Locations;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -21,10 +24,21 @@ final class JdbcNamespaces implements Namespaces {
 
   private final Database database;
   private final String catalogName;
+  private final String warehouse;
 
-  JdbcNamespaces(Database database, String catalogName) {
+  JdbcNamespaces(Database database, String catalogName, String warehouse) {
     this.database = database;
     this.catalogName = catalogName;
+    this.warehouse = warehouse;
+  }
+
+  /** The folder in which a new table or view gets its own. */
+  String folderFor(TableName name) {
+    CatalogSchema.checkStorable(name);
+    return find(name.namespace())
+        .map(properties -> properties.get("location"))
+        .map(Locations::absolute)
+        .orElseGet(() -> TableFolders.below(warehouse, name.namespace()));
   }
 
   @Override
