@@ -1,6 +1,7 @@
 package dev.tarn.spark;
 
 import dev.tarn.spark.parser.ExtendedParser;
+import dev.tarn.spark.rules.scan.ScanRules;
 import dev.tarn.spark.rules.tables.TableRules;
 import dev.tarn.spark.rules.write.WriteRules;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -14,6 +15,7 @@ public final class TarnExtensions implements Function1<SparkSessionExtensions, B
     extensions.injectParser(ExtendedParser::around);
     TableRules.inject(extensions);
     WriteRules.addTo(extensions);
+    ScanRules.inject(extensions);
     return BoxedUnit.UNIT;
   }
 }

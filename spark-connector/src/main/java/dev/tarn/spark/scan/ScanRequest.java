@@ -102,7 +102,7 @@ public record ScanRequest(
   }
 
   /** Roughly how much of a file the projection takes, together with some other columns. */
-  double shareOfBytes(Set<Integer> otherIds) {
+  public double shareOfBytes(Set<Integer> otherIds) {
     double all = 0;
     double read = 0;
     for (Field field : handle.schema().allFields()) {

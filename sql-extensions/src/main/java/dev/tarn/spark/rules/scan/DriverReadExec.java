@@ -1,0 +1,106 @@
+package dev.tarn.spark.rules.scan;
+
+import dev.tarn.spark.compat.PlanNode;
+import dev.tarn.spark.compat.Trees;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * Reads a small scan on the driver when its rows are being collected there anyway, which saves a
+ * Spark job. For any other use, or if the rows turn out to be many, the child runs as usual.
+ */
+public final class DriverReadExec extends PlanNode {
+  private static final long serialVersionUID = 1;
+
+  private final SparkPlan child;
+
+  /** The child does nothing to its Tarn scan but pick columns. */
+  public DriverReadExec(SparkPlan child) {
+    this.child = child;
+  }
+
+  @Override
+  public InternalRow[] executeCollect() {
+    InternalRow[] rows = readHere();
+    return rows == null ? child.executeCollect() : rows;
+  }
+
+  @Override
+  public Tuple2<Object, scala.collection.Iterator<InternalRow>> executeCollectIterator() {
+    InternalRow[] rows = readHere();
+    return rows == null
+        ? child.executeCollectIterator()
+        : new Tuple2<>(
+            (long) rows.length, CollectionConverters.asScala(Arrays.asList(rows).iterator()));
+  }
+
+  @Override
+  public InternalRow[] executeTake(int count) {
+    InternalRow[] rows = readHere();
+    return rows == null
+        ? child.executeTake(count)
+        : Arrays.copyOf(rows, Math.min(count, rows.length));
+  }
+
+  private InternalRow @Nullable [] readHere() {
+    List<NamedExpression> picked = null;
+    SparkPlan node = child;
+    for (; !(node instanceof BatchScanExec); node = node.children().head()) {
+      picked = node instanceof ProjectExec project ? Trees.list(project.projectList()) : picked;
+    }
+    BatchScanExec scan = (BatchScanExec) node;
+    List<Expression> columns = new ArrayList<>();
+    for (NamedExpression each : picked == null ? Trees.list(scan.output()) : picked) {
+      Attribute column = (Attribute) (each instanceof Alias alias ? alias.child() : each);
+      columns.add(new BoundReference(Lineage.ordinalOf(scan, column), column.dataType(), true));
+    }
+    return new DriverRead(scan, columns).rows();
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return child.execute();
+  }
+
+  @Override
+  protected List<Object> arguments() {
+    return List.of(child);
+  }
+
+  @Override
+  public Seq<SparkPlan> children() {
+    return Trees.seq(List.of(child));
+  }
+
+  @Override
+  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> newChildren) {
+    return new DriverReadExec(newChildren.head());
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return child.output();
+  }
+
+  @Override
+  public Partitioning outputPartitioning() {
+    return child.outputPartitioning();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.tarn.spark.rules.scan;
+
+import dev.tarn.spark.compat.Trees;
+import dev.tarn.spark.scan.TarnScan;
+import dev.tarn.spark.source.ReadOptions;
+import java.util.Arrays;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
+import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.PREFER_SHUFFLE_HASH$;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.Option;
+
+/**
+ * Swaps a sort-merge join for a hash join once a finished shuffle shows that each partition of one
+ * side fits in a task's memory with room to spare. Spark can do the same, but only if told a size.
+ */
+final class PreferHashJoins extends Rule<LogicalPlan> {
+  /** A hash table cannot spill, so it gets this small a share of what a task can count on. */
+  private static final int MEMORY_SHARE = 8;
+
+  private static final long MAX_TABLE_BYTES = 256 << 20;
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    if (!plan.exists(node -> node instanceof Join)
+        || !scansTarn(plan)
+        || !ReadOptions.inSession(ReadOptions.JOIN_TUNING)) {
+      return plan;
+    }
+    return Trees.rewriteUp(plan, node -> node instanceof Join join ? hinted(join) : node);
+  }
+
+  private static boolean scansTarn(LogicalPlan plan) {
+    return plan.exists(
+        node ->
+            node instanceof LogicalQueryStage stage
+                ? scansTarn(stage.logicalPlan())
+                : node instanceof DataSourceV2ScanRelation relation
+                    && relation.scan() instanceof TarnScan);
+  }
+
+  private LogicalPlan hinted(Join join) {
+    JoinHint hint = join.hint();
+    if (hasStrategy(hint.leftHint()) || hasStrategy(hint.rightHint())) {
+      return join;
+    }
+    Option<HintInfo> prefer =
+        Option.apply(new HintInfo(Option.<JoinStrategyHint>apply(PREFER_SHUFFLE_HASH$.MODULE$)));
+    boolean left = fitsInMemory(join.left());
+    boolean right = fitsInMemory(join.right());
+    return left || right
+        ? Trees.<LogicalPlan, JoinHint>withArgument(
+            join,
+            JoinHint.class,
+            new JoinHint(left ? prefer : hint.leftHint(), right ? prefer : hint.rightHint()))
+        : join;
+  }
+
+  private static boolean hasStrategy(Option<HintInfo> hint) {
+    return hint.exists(info -> info.strategy().isDefined());
+  }
+
+  private boolean fitsInMemory(LogicalPlan side) {
+    if (!(side instanceof LogicalQueryStage logical
+        && logical.physicalPlan() instanceof ShuffleQueryStageExec stage
+        && stage.isMaterialized()
+        && stage.mapStats().isDefined())) {
+      return false;
+    }
+    long[] packed = stage.mapStats().get().bytesByPartitionId();
+    double unpacking =
+        stage.getRuntimeStatistics().sizeInBytes().doubleValue()
+            / Math.max(1, Arrays.stream(packed).sum());
+    // Small partitions are merged afterwards, up to the advisory size.
+    long advisory = (Long) conf().getConf(SQLConf.ADVISORY_PARTITION_SIZE_IN_BYTES());
+    long merged = Math.min(advisory, Arrays.stream(packed).sum());
+    long largest = Math.max(merged, Arrays.stream(packed).max().orElse(0));
+    return largest * unpacking <= Math.min(MAX_TABLE_BYTES, heapPerTask() / MEMORY_SHARE);
+  }
+
+  private static long heapPerTask() {
+    SparkContext context = SparkSession.active().sparkContext();
+    if (context.isLocal()) {
+      return Runtime.getRuntime().maxMemory() / context.defaultParallelism();
+    }
+    // Where the cores are not set, an executor takes all that its machine has.
+    int cores =
+        context
+            .getConf()
+            .getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+    return ((long) context.executorMemory() << 20) / cores;
+  }
+}
