@@ -18,7 +18,9 @@ public record Sources(SparkSession spark, Options options) {
   }
 
   public Dataset<Row> of(Shape shape) {
-    return kept(shape.name(), () -> shape.rows().apply(this));
+    return shape.equals(Shapes.LINEITEM)
+        ? shape.rows().apply(this)
+        : kept(shape.name(), () -> shape.rows().apply(this));
   }
 
   public Dataset<Row> tpch(String table) {

@@ -115,6 +115,34 @@ public record TableMetadata(
     return new MetadataBuilder(this, System.currentTimeMillis()).clearingLog().build();
   }
 
+  /** The schemas and specs without the history or properties: all that reading a manifest needs. */
+  public TableMetadata layoutOnly() {
+    TableMetadata none = MetadataBuilder.NOTHING;
+    return new TableMetadata(
+        formatVersion,
+        uuid,
+        location,
+        lastSequenceNumber,
+        lastUpdatedMillis,
+        lastColumnId,
+        schemas,
+        currentSchemaId,
+        specs,
+        defaultSpecId,
+        lastPartitionId,
+        sortOrders,
+        defaultSortOrderId,
+        Map.of(),
+        none.snapshots,
+        Map.of(),
+        none.snapshotLog,
+        List.of(),
+        List.of(),
+        List.of(),
+        nextRowId,
+        Map.of());
+  }
+
   /** The folder of new manifests and metadata files. */
   public String metadataFolder() {
     return MetadataFileProperties.PATH

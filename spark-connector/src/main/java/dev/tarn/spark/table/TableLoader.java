@@ -3,6 +3,7 @@ package dev.tarn.spark.table;
 import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.metadata.TableName;
+import dev.tarn.spark.inspect.MetadataTables;
 import dev.tarn.spark.source.TableHandle;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -32,7 +33,13 @@ public record TableLoader(String catalogName, Catalog catalog) {
    * over the other meanings.
    */
   public Optional<Table> load(TableName name, UnaryOperator<TableHandle> travel) {
-    return findVersion(name).<Table>map(handle -> new TarnTable(travel.apply(handle)));
+    return findVersion(name)
+        .<Table>map(handle -> new TarnTable(travel.apply(handle)))
+        .or(
+            () ->
+                MetadataTables.named(name.name())
+                    .flatMap(
+                        kind -> parentOf(name).flatMap(this::findVersion).map(travel).map(kind)));
   }
 
   /** The table with exactly this name, as it is now. */

@@ -1,0 +1,13 @@
+package dev.tarn.spark.inspect;
+
+import dev.tarn.spark.source.TableHandle;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.types.StructType;
+
+/** What one kind of metadata table shows of a table. Most are {@link DriverContents}. */
+interface Contents {
+  StructType schema(TableHandle table);
+
+  /** Reads the {@code wanted} part of the schema. */
+  Scan scan(TableHandle table, StructType wanted, String description);
+}
