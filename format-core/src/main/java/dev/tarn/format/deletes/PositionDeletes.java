@@ -5,6 +5,8 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.manifest.FileContent;
+import dev.tarn.format.read.DataFileReader;
+import dev.tarn.format.schema.MetadataColumns;
 import dev.tarn.format.storage.Storage;
 import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.BatchSource;
@@ -92,7 +94,7 @@ public final class PositionDeletes {
   }
 
   private static BatchSource open(Storage storage, ContentFile file) {
-    throw new UnsupportedOperationException(storage + " cannot yet read " + file.path());
+    return DataFileReader.open(storage, file, MetadataColumns.POSITION_DELETE_SCHEMA);
   }
 
   private static void addRows(

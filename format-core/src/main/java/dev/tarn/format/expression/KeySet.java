@@ -52,6 +52,11 @@ public final class KeySet implements Serializable {
     return new KeySet(keys, min, max);
   }
 
+  /** Whether {@link #mightContain} is true for the set's keys alone. */
+  public boolean isExact() {
+    return exact;
+  }
+
   /** False only if {@code key} is not in the set. */
   public boolean mightContain(long key) {
     if (key < min || key > max) {

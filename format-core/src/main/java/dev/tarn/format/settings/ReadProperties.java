@@ -1,6 +1,6 @@
 package dev.tarn.format.settings;
 
-/** The table properties that decide how a scan is shared out among tasks. */
+/** The table properties that decide how files are read, and shared out among tasks. */
 public final class ReadProperties {
   public static final Setting<Long> SPLIT_SIZE_BYTES =
       Setting.number(
@@ -15,6 +15,13 @@ public final class ReadProperties {
           64L << 10,
           0,
           "What opening a file counts as, in bytes, when files are shared out among tasks.");
+
+  public static final Setting<Boolean> COLUMNS_BY_NAME =
+      Setting.flag(
+          "tarn.read.columns-by-name",
+          false,
+          "Whether the name mapping alone finds columns in Parquet files, whatever ids they"
+              + " carry.");
 
   private ReadProperties() {}
 }

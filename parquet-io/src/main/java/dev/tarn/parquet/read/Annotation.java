@@ -12,15 +12,18 @@ import org.apache.parquet.format.TimeUnit;
  * @param scale digits after the point: a decimal's, or those of a second in a time or timestamp
  */
 public record Annotation(Meaning meaning, int precision, int scale) {
-  /** The kinds of annotation that change how values are read. */
+  /** The kinds of annotation. */
   public enum Meaning {
-    /** None, or one that leaves values as they are stored: text, JSON, a signed integer. */
-    AS_STORED,
+    NONE,
+    TEXT,
+    UUID,
+    SIGNED,
     UNSIGNED,
     DECIMAL,
     DATE,
     TIME,
     TIMESTAMP,
+    LOCAL_TIMESTAMP,
     FLOAT16,
     /** Values whose statistics follow no order that we know: intervals, shapes, later additions. */
     UNORDERED,
@@ -32,7 +35,7 @@ public record Annotation(Meaning meaning, int precision, int scale) {
       return of(element.logicalType);
     }
     if (element.converted_type == null) {
-      return of(element.isSetLogicalType() ? Meaning.UNORDERED : Meaning.AS_STORED);
+      return of(element.isSetLogicalType() ? Meaning.UNORDERED : Meaning.NONE);
     }
     return switch (element.converted_type) {
       case DECIMAL -> new Annotation(Meaning.DECIMAL, element.precision, element.scale);
@@ -45,8 +48,11 @@ public record Annotation(Meaning meaning, int precision, int scale) {
       case UINT_16 -> new Annotation(Meaning.UNSIGNED, 16, 0);
       case UINT_32 -> new Annotation(Meaning.UNSIGNED, 32, 0);
       case UINT_64 -> new Annotation(Meaning.UNSIGNED, 64, 0);
+      case INT_8 -> new Annotation(Meaning.SIGNED, 8, 0);
+      case INT_16 -> new Annotation(Meaning.SIGNED, 16, 0);
+      case UTF8, ENUM, JSON -> of(Meaning.TEXT);
       case INTERVAL -> of(Meaning.UNORDERED);
-      default -> of(Meaning.AS_STORED);
+      default -> of(Meaning.NONE);
     };
   }
 
@@ -56,14 +62,21 @@ public record Annotation(Meaning meaning, int precision, int scale) {
           new Annotation(Meaning.DECIMAL, type.getDECIMAL().precision, type.getDECIMAL().scale);
       case DATE -> of(Meaning.DATE);
       case TIME -> new Annotation(Meaning.TIME, 0, digits(type.getTIME().unit));
-      case TIMESTAMP -> new Annotation(Meaning.TIMESTAMP, 0, digits(type.getTIMESTAMP().unit));
+      case TIMESTAMP ->
+          new Annotation(
+              type.getTIMESTAMP().isAdjustedToUTC ? Meaning.TIMESTAMP : Meaning.LOCAL_TIMESTAMP,
+              0,
+              digits(type.getTIMESTAMP().unit));
       case INTEGER ->
-          type.getINTEGER().isSigned
-              ? of(Meaning.AS_STORED)
-              : new Annotation(Meaning.UNSIGNED, type.getINTEGER().bitWidth, 0);
+          new Annotation(
+              type.getINTEGER().isSigned ? Meaning.SIGNED : Meaning.UNSIGNED,
+              type.getINTEGER().bitWidth,
+              0);
       case FLOAT16 -> of(Meaning.FLOAT16);
       case UNKNOWN -> of(Meaning.ALWAYS_NULL);
-      case STRING, ENUM, JSON, BSON, UUID -> of(Meaning.AS_STORED);
+      case STRING, ENUM, JSON -> of(Meaning.TEXT);
+      case UUID -> of(Meaning.UUID);
+      case BSON -> of(Meaning.NONE);
       default -> of(Meaning.UNORDERED);
     };
   }
@@ -79,10 +92,10 @@ public record Annotation(Meaning meaning, int precision, int scale) {
   @Override
   public String toString() {
     return switch (meaning) {
-      case AS_STORED, UNORDERED -> "";
+      case NONE, SIGNED, UNORDERED -> "";
       case DECIMAL -> " (DECIMAL(%d, %d))".formatted(precision, scale);
-      case TIME, TIMESTAMP -> " (%s(%d))".formatted(meaning, scale);
-      case UNSIGNED, DATE, FLOAT16, ALWAYS_NULL -> " (" + meaning + ")";
+      case TIME, TIMESTAMP, LOCAL_TIMESTAMP -> " (%s(%d))".formatted(meaning, scale);
+      case TEXT, UUID, UNSIGNED, DATE, FLOAT16, ALWAYS_NULL -> " (" + meaning + ")";
     };
   }
 }

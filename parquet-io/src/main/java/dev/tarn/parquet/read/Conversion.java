@@ -18,17 +18,6 @@ public record Conversion(Supplier<Vector> newVector, Kernel kernel) {
     return target;
   }
 
-  /** This conversion and then another. The result is for one thread. */
-  public Conversion andThen(Conversion next) {
-    Vector between = newVector.get();
-    return new Conversion(
-        next.newVector,
-        (source, target, rowCount) -> {
-          convert(source, between, rowCount);
-          next.kernel.convert(between, target, rowCount);
-        });
-  }
-
   void convert(Vector source, Vector target, int rowCount) {
     target.reset();
     target.ensureCapacity(rowCount);

@@ -7,6 +7,7 @@ import dev.tarn.parquet.vector.FloatVector;
 import dev.tarn.parquet.vector.IntVector;
 import dev.tarn.parquet.vector.LongVector;
 import dev.tarn.parquet.vector.Vector;
+import java.math.BigInteger;
 import org.apache.parquet.io.ParquetDecodingException;
 
 /** The conversions between the forms in which one value may be stored. All keep values in order. */
@@ -18,6 +19,8 @@ public final class Conversions {
   public static final Conversion LONG_TO_INT = new Conversion(IntVector::new, Conversions::narrow);
   public static final Conversion FLOAT_TO_DOUBLE =
       new Conversion(DoubleVector::new, Conversions::widenFloats);
+  public static final Conversion INT_TO_DOUBLE =
+      new Conversion(DoubleVector::new, Conversions::intsToDoubles);
   public static final Conversion FLOAT16_TO_FLOAT =
       new Conversion(FloatVector::new, Conversions::widenHalves);
 
@@ -44,6 +47,20 @@ public final class Conversions {
           long[] target = ((LongVector) to).values();
           for (int row = 0; row < count; row++) {
             target[row] = from.isNull(row) ? 0 : Math.multiplyExact(source[row], factor);
+          }
+        });
+  }
+
+  /** Multiplies big-endian numbers. */
+  public static Conversion multiply(BigInteger factor) {
+    return new Conversion(
+        BytesVector::new,
+        (from, to, count) -> {
+          for (int row = 0; row < count; row++) {
+            if (!from.isNull(row)) {
+              BigInteger value = new BigInteger(((BytesVector) from).toBytes(row));
+              ((BytesVector) to).set(row, value.multiply(factor).toByteArray());
+            }
           }
         });
   }
@@ -104,6 +121,14 @@ public final class Conversions {
     }
   }
 
+  private static void intsToDoubles(Vector from, Vector to, int count) {
+    int[] source = ((IntVector) from).values();
+    double[] target = ((DoubleVector) to).values();
+    for (int row = 0; row < count; row++) {
+      target[row] = source[row];
+    }
+  }
+
   private static void widenHalves(Vector from, Vector to, int count) {
     BytesVector source = (BytesVector) from;
     float[] target = ((FloatVector) to).values();
@@ -131,15 +156,27 @@ public final class Conversions {
     }
   }
 
-  private static long fromBigEndian(byte[] data, int start, int length) {
+  /** Whether all but the last eight of some big-endian bytes only repeat the sign. */
+  public static boolean fitsLong(byte[] data, int start, int length) {
+    int lastEight = start + length - Long.BYTES;
+    for (int at = start; at < lastEight; at++) {
+      if (data[at] != data[lastEight] >> 7) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The value of big-endian two's complement bytes, which must fit a long. */
+  public static long fromBigEndian(byte[] data, int start, int length) {
     if (length > 0 && length <= Long.BYTES && start <= data.length - Long.BYTES) {
       return Long.reverseBytes(Bytes.getLong(data, start)) >> Long.SIZE - Byte.SIZE * length;
     }
+    if (!fitsLong(data, start, length)) {
+      throw new ParquetDecodingException("a decimal has more digits than its type allows");
+    }
     long value = length == 0 ? 0 : data[start];
     for (int i = 1; i < length; i++) {
-      if (value << Byte.SIZE >> Byte.SIZE != value) {
-        throw new ParquetDecodingException("a decimal has more digits than its type allows");
-      }
       value = value << Byte.SIZE | data[start + i] & 0xFF;
     }
     return value;

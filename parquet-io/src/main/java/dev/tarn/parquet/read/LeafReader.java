@@ -46,6 +46,10 @@ public final class LeafReader extends FieldReader {
     return statistics().pages();
   }
 
+  public boolean hasBloomFilter() {
+    return cursor().chunk().metadata().bloom_filter_offset > 0;
+  }
+
   /** False if the column's Bloom filter rules out all of one column of physical values. */
   public boolean mightContainAny(Batch values) {
     return statistics().mightContainAny(values);

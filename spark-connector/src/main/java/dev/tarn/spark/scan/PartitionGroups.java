@@ -9,6 +9,7 @@ import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.StructType;
 import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.convert.SparkValues;
+import dev.tarn.spark.read.KeyedTaskGroup;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,8 +26,6 @@ final class PartitionGroups {
   private final Schema schema;
   private final StructType keyType;
   private final Map<PartitionTuple, List<ScanTask>> groups = new LinkedHashMap<>();
-
-  record KeyedTaskGroup(List<ScanTask> tasks, InternalRow key) implements InputPartition {}
 
   private PartitionGroups(ScanRequest request, List<PartitionField> fields, List<ScanTask> tasks) {
     this.fields = fields;

@@ -8,6 +8,7 @@ import dev.tarn.format.partition.Transform;
 import dev.tarn.format.scan.ScanPlan;
 import dev.tarn.format.scan.TableScan;
 import dev.tarn.format.scan.TaskPacker;
+import dev.tarn.format.scan.TaskReader;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
 import dev.tarn.format.schema.Schema;
@@ -86,6 +87,11 @@ public record ScanRequest(
   ScanPlan plan() {
     ScanPlan plan = tableScan.plan();
     return limit == NO_LIMIT ? plan : plan.withTasks(Limits.enoughFor(plan.tasks(), limit));
+  }
+
+  /** The reader of this scan's tasks. */
+  public TaskReader reader() {
+    return TaskReader.of(handle.storage(), handle.metadata(), projection);
   }
 
   TaskPacker packer() {

@@ -1,8 +1,8 @@
 package dev.tarn.spark.scan;
 
 import dev.tarn.format.scan.ScanPlan;
-import dev.tarn.format.scan.ScanTask;
-import java.util.List;
+import dev.tarn.spark.read.BatchReaderFactory;
+import dev.tarn.spark.read.TaskGroup;
 import java.util.Objects;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -29,8 +29,6 @@ final class TarnBatch implements Batch {
     return plan;
   }
 
-  record TaskGroup(List<ScanTask> tasks) implements InputPartition {}
-
   /** Null unless the scan is read partition by partition. */
   @Nullable PartitionGroups partitionGroups() {
     return request.grouped() ? PartitionGroups.of(request, plan().tasks()) : null;
@@ -49,7 +47,7 @@ final class TarnBatch implements Batch {
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    throw new UnsupportedOperationException("There is no reader yet");
+    return new BatchReaderFactory(request.reader(), request.readSchema(), request.limit());
   }
 
   /**

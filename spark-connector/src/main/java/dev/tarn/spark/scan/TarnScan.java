@@ -9,6 +9,7 @@ import dev.tarn.format.scan.ScanPlan;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.spark.convert.SparkFilters;
 import dev.tarn.spark.convert.SparkTransforms;
+import dev.tarn.spark.read.ReadMetrics;
 import dev.tarn.spark.source.TableHandle;
 import java.util.Arrays;
 import java.util.StringJoiner;
@@ -134,7 +135,7 @@ public final class TarnScan
 
   @Override
   public CustomMetric[] supportedCustomMetrics() {
-    return Stream.concat(PlanMetrics.supported(), Stream.<CustomMetric>empty())
+    return Stream.concat(PlanMetrics.supported(), Arrays.stream(ReadMetrics.supported()))
         .toArray(CustomMetric[]::new);
   }
 

@@ -1,0 +1,34 @@
+package dev.tarn.format.read;
+
+import dev.tarn.format.storage.ReadableFile;
+import dev.tarn.format.storage.Storage;
+import dev.tarn.parquet.read.FileSource;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+
+/** A file in a table's storage, opened for the Parquet reader. */
+public record StoredFile(ReadableFile file, long lengthBytes) implements FileSource {
+  public StoredFile(Storage storage, String path, long lengthBytes) {
+    this(storage.open(path, lengthBytes), lengthBytes);
+  }
+
+  @Override
+  public boolean isRemote() {
+    return file.isRemote();
+  }
+
+  @Override
+  public void readFully(long position, ByteBuffer target) throws IOException {
+    file.readFully(position, target);
+  }
+
+  @Override
+  public void close() {
+    try {
+      file.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

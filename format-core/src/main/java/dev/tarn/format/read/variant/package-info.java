@@ -1,0 +1,5 @@
+/** Reads variant columns, putting shredded ones together again. Start at {@link VariantReaders}. */
+@NullMarked
+package dev.tarn.format.read.variant;
+
+import org.jspecify.annotations.NullMarked;
