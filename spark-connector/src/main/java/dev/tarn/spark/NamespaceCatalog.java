@@ -130,6 +130,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces {
   }
 
   private void dropContents(List<String> namespace) {
+    catalog().views().list(namespace).forEach(catalog().views()::drop);
     catalog().listTables(namespace).forEach(catalog()::drop);
     for (List<String> child : catalog().namespaces().list(namespace)) {
       dropContents(child);

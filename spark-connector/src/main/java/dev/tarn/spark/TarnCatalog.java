@@ -67,7 +67,11 @@ public class TarnCatalog extends NamespaceCatalog
 
   @Override
   public Table loadTable(Identifier identifier) throws NoSuchTableException {
-    return load(identifier, UnaryOperator.identity());
+    TableName name = TableLoader.nameOf(identifier);
+    return loader()
+        .load(name, UnaryOperator.identity())
+        .or(() -> loader().loadView(name))
+        .orElseThrow(() -> new NoSuchTableException(identifier));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.tarn.spark;
 import dev.tarn.spark.parser.ExtendedParser;
 import dev.tarn.spark.rules.scan.ScanRules;
 import dev.tarn.spark.rules.tables.TableRules;
+import dev.tarn.spark.rules.views.ViewStatements;
 import dev.tarn.spark.rules.write.WriteRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
@@ -14,6 +15,7 @@ public final class TarnExtensions implements Function1<SparkSessionExtensions, B
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectParser(ExtendedParser::around);
     TableRules.inject(extensions);
+    extensions.injectHintResolutionRule(ViewStatements::new);
     WriteRules.addTo(extensions);
     ScanRules.inject(extensions);
     return BoxedUnit.UNIT;

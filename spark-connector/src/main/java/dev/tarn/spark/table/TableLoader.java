@@ -42,6 +42,10 @@ public record TableLoader(String catalogName, Catalog catalog) {
                         kind -> parentOf(name).flatMap(this::findVersion).map(travel).map(kind)));
   }
 
+  public Optional<Table> loadView(TableName name) {
+    return catalog.views().find(name).map(view -> new SparkView(catalogName, view));
+  }
+
   /** The table with exactly this name, as it is now. */
   public Optional<TableHandle> find(TableName name) {
     return catalog.find(name).map(table -> TableHandle.of(catalogName, catalog, table));
