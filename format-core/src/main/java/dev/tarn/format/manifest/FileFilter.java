@@ -67,9 +67,7 @@ public final class FileFilter {
    * contents} has them: see {@link Expressions#fieldIds}.
    */
   public void forEachMatch(ManifestContents contents, MatchVisitor visitor) {
-    if (BoundsEvaluator.evaluate(filter, contents::wholeBounds) == Match.NONE) {
-      return;
-    }
+
     EntryColumns entries = contents.columns();
     PartitionFilter partitionFilter = spec(contents.manifest().specId()).filter;
     @Nullable Expression[] byPartition = new Expression[entries.partitions.size()];

@@ -109,12 +109,6 @@ public final class ManifestContents {
     return column == null ? ColumnBounds.UNKNOWN : column.bounds(row, term.columnType());
   }
 
-  /** Bounds over all entries, deleted ones too. */
-  public ColumnBounds wholeBounds(Term term) {
-    StatisticsColumns column = statisticsOf(term);
-    return column == null ? ColumnBounds.UNKNOWN : column.wholeBounds(term.columnType());
-  }
-
   ColumnBounds zoneBounds(int zone, Term term) {
     StatisticsColumns column = statisticsOf(term);
     return column == null ? ColumnBounds.UNKNOWN : column.zoneBounds(zone, term.columnType());

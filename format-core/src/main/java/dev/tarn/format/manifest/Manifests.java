@@ -1,5 +1,7 @@
 package dev.tarn.format.manifest;
 
+import dev.tarn.format.expression.BoundsEvaluator;
+import dev.tarn.format.expression.ColumnBounds;
 import dev.tarn.format.manifest.avro.AvroColumns;
 import dev.tarn.format.manifest.avro.AvroFile;
 import dev.tarn.format.manifest.avro.Column;
@@ -65,26 +67,56 @@ public final class Manifests {
   /** A manifest's entries, with the statistics of the columns {@code fieldIds} only. */
   public ManifestContents read(ManifestFile manifest, Set<Integer> fieldIds) {
     EntryColumns entries = ManifestCache.entries(manifest.path(), partitionType(manifest));
+    Map<Integer, StatisticsColumns> statistics = cachedStatistics(manifest, fieldIds);
+    if (entries == null || statistics.size() < fieldIds.size()) {
+      AvroColumns file = decodeMissing(manifest, entries == null, fieldIds, statistics);
+      entries = entries == null ? cacheEntries(manifest, file) : entries;
+    }
+    return new ManifestContents(manifest, entries, statistics);
+  }
+
+  /**
+   * Bounds of these columns over all of a manifest's entries. The entries themselves are not
+   * decoded, which saves most of the time and memory for a manifest that the bounds rule out.
+   */
+  public BoundsEvaluator.Bounds bounds(ManifestFile manifest, Set<Integer> fieldIds) {
+    Map<Integer, StatisticsColumns> statistics = cachedStatistics(manifest, fieldIds);
+    if (statistics.size() < fieldIds.size()) {
+      decodeMissing(manifest, false, fieldIds, statistics);
+    }
+    return term -> {
+      StatisticsColumns column = statistics.get(term.fieldId());
+      return column == null ? ColumnBounds.UNKNOWN : column.wholeBounds(term.columnType());
+    };
+  }
+
+  private static Map<Integer, StatisticsColumns> cachedStatistics(
+      ManifestFile manifest, Set<Integer> fieldIds) {
     Map<Integer, StatisticsColumns> statistics = new HashMap<>();
-    Set<Integer> missing = new HashSet<>();
     for (int fieldId : fieldIds) {
       StatisticsColumns cached = ManifestCache.statistics(manifest.path(), fieldId);
-      if (cached == null) {
-        missing.add(fieldId);
-      } else {
+      if (cached != null) {
         statistics.put(fieldId, cached);
       }
     }
-    if (entries == null || !missing.isEmpty()) {
-      AvroColumns file = decode(manifest, entries == null, missing::contains);
-      entries = entries == null ? cacheEntries(manifest, file) : entries;
-      for (int fieldId : missing) {
-        StatisticsColumns column = new StatisticsColumns(file, fieldId, entries.recordCounts);
-        ManifestCache.putStatistics(manifest.path(), fieldId, column);
-        statistics.put(fieldId, column);
-      }
+    return statistics;
+  }
+
+  /** Adds to {@code statistics}, and to the cache, the columns that it lacks. */
+  private AvroColumns decodeMissing(
+      ManifestFile manifest,
+      boolean withEntries,
+      Set<Integer> fieldIds,
+      Map<Integer, StatisticsColumns> statistics) {
+    Set<Integer> missing = new HashSet<>(fieldIds);
+    missing.removeAll(statistics.keySet());
+    AvroColumns file = decode(manifest, withEntries, missing::contains);
+    for (int fieldId : missing) {
+      StatisticsColumns column = new StatisticsColumns(file, fieldId);
+      ManifestCache.putStatistics(manifest.path(), fieldId, column);
+      statistics.put(fieldId, column);
     }
-    return new ManifestContents(manifest, entries, statistics);
+    return file;
   }
 
   /** A manifest's entries with all of their statistics, as copying them to another needs. */
@@ -95,8 +127,7 @@ public final class Manifests {
     Map<Integer, StatisticsColumns> statistics = new HashMap<>();
     for (Map<Integer, Column> map : file.maps().values()) {
       for (int fieldId : map.keySet()) {
-        statistics.computeIfAbsent(
-            fieldId, id -> new StatisticsColumns(file, id, entries.recordCounts));
+        statistics.computeIfAbsent(fieldId, id -> new StatisticsColumns(file, id));
       }
     }
     return new ManifestContents(manifest, entries, statistics);
@@ -144,7 +175,10 @@ public final class Manifests {
     byte[] bytes = cached == null ? storage.read(manifest.path()) : cached;
     ColumnDecoder.Request request =
         new ColumnDecoder.Request(
-            INLINED, id -> withEntries, StatisticsColumns.MAP_FIELDS, fieldIds);
+            INLINED,
+            id -> withEntries || id == FieldIds.RECORD_COUNT,
+            StatisticsColumns.MAP_FIELDS,
+            fieldIds);
     AvroColumns file =
         ManifestErrors.decoding(
             manifest.path(), () -> ColumnDecoder.decode(new AvroFile(bytes), request));

@@ -38,9 +38,9 @@ final class StatisticsColumns {
   private final Column upperBounds;
   private volatile @Nullable Zones zones;
 
-  StatisticsColumns(AvroColumns file, int fieldId, Column recordCounts) {
+  StatisticsColumns(AvroColumns file, int fieldId) {
     this.rows = file.rows();
-    this.recordCounts = recordCounts;
+    this.recordCounts = file.column(FieldIds.RECORD_COUNT);
     this.sizes = file.mapValues(FieldIds.COLUMN_SIZES, fieldId);
     this.valueCounts = file.mapValues(FieldIds.VALUE_COUNTS, fieldId);
     this.nullCounts = file.mapValues(FieldIds.NULL_COUNTS, fieldId);
@@ -114,7 +114,8 @@ final class StatisticsColumns {
   }
 
   long memoryBytes() {
-    return Stream.of(sizes, valueCounts, nullCounts, nanCounts, lowerBounds, upperBounds)
+    return Stream.of(
+                recordCounts, sizes, valueCounts, nullCounts, nanCounts, lowerBounds, upperBounds)
             .mapToLong(Column::memoryBytes)
             .sum()
         + (rows / ZONE_ROWS + 2L) * ZONE_BYTES;

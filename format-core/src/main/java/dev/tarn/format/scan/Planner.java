@@ -1,8 +1,10 @@
 package dev.tarn.format.scan;
 
+import dev.tarn.format.expression.BoundsEvaluator;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
 import dev.tarn.format.expression.Expressions;
+import dev.tarn.format.expression.Match;
 import dev.tarn.format.expression.Selectivity;
 import dev.tarn.format.manifest.FileFilter;
 import dev.tarn.format.manifest.ManifestContents;
@@ -19,10 +21,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Goes through a snapshot's manifests for one {@link TableScan}. */
 final class Planner {
+  private static final int LARGE_MANIFEST_FILES = 64;
+
   private final TableScan scan;
   private final Manifests manifests;
   private final FileFilter filter;
@@ -30,6 +35,9 @@ final class Planner {
   private final DeleteIndex deletes;
   private final Set<Integer> statisticsIds;
   private final LongAdder estimatedRows = new LongAdder();
+
+  /** How many more manifests have had no matching file than have had one. */
+  private final AtomicInteger missesOverHits = new AtomicInteger();
 
   Planner(TableScan scan, Snapshot snapshot) {
     this.scan = scan;
@@ -84,12 +92,16 @@ final class Planner {
   }
 
   private List<ScanTask> tasksOf(ManifestFile manifest) {
-    Set<Integer> columns = Expressions.fieldIds(filter.residual(manifest));
+    Expression left = filter.residual(manifest);
+    Set<Integer> columns = Expressions.fieldIds(left);
     scan.table().spec(manifest.specId()).fields().stream()
         .filter(PartitionField::isIdentity)
         .forEach(field -> columns.remove(field.sourceId()));
-    columns.addAll(statisticsIds);
     columns.remove(MetadataColumns.FILE.id());
+    if (isRuledOut(manifest, left, columns)) {
+      return List.of();
+    }
+    columns.addAll(statisticsIds);
     ManifestContents contents = manifests.read(manifest, columns);
     List<ScanTask> tasks = new ArrayList<>();
     filter.forEachMatch(
@@ -101,7 +113,19 @@ final class Planner {
             estimatedRows.add((long) Math.ceil(contents.recordCount(row) * share));
           }
         });
+    missesOverHits.addAndGet(tasks.isEmpty() ? 1 : -1);
     return tasks;
+  }
+
+  /** Looking at the bounds first costs a second pass if they match, so it stops if most do. */
+  private boolean isRuledOut(ManifestFile manifest, Expression left, Set<Integer> columns) {
+    boolean ruledOut =
+        !columns.isEmpty()
+            && manifest.liveFiles() >= LARGE_MANIFEST_FILES
+            && missesOverHits.get() > -2
+            && BoundsEvaluator.evaluate(left, manifests.bounds(manifest, columns)) == Match.NONE;
+    missesOverHits.addAndGet(ruledOut ? 1 : 0);
+    return ruledOut;
   }
 
   private static boolean isNew(ManifestContents contents, int row) {

@@ -70,7 +70,7 @@ public record TableScan(
     return Parallel.map(
             left,
             manifests.threadsFor(left),
-            each -> manifests.read(each, Set.of(column.fieldId())).wholeBounds(column))
+            each -> manifests.bounds(each, Set.of(column.fieldId())).of(column))
         .stream()
         .reduce(ColumnBounds.EMPTY, ColumnBounds::union);
   }

@@ -29,11 +29,12 @@ public final class ColumnDecoder {
     NUMBER,
     BYTES,
     ENCODED,
-    MAP,
-    SKIP
+    MAP
   }
 
-  private record Step(AvroField field, Action action, Column column, @Nullable MapDecoder map) {}
+  /** A field without a column or a map is stepped over. */
+  private record Step(
+      AvroField field, Action action, @Nullable Column column, @Nullable MapDecoder map) {}
 
   private final Request request;
   private final int expectedRows;
@@ -59,11 +60,10 @@ public final class ColumnDecoder {
         planned.addAll(plan(AvroField.of(field.schema())));
       } else if (request.maps().contains(field.id())) {
         MapDecoder map = new MapDecoder(field, request.keys(), expectedRows);
-        planned.add(new Step(field, Action.MAP, Column.ABSENT, map));
-      } else if (request.fields().test(field.id())) {
-        planned.add(new Step(field, actionFor(field.schema()), new Column(expectedRows), null));
+        planned.add(new Step(field, Action.MAP, null, map));
       } else {
-        planned.add(new Step(field, Action.SKIP, Column.ABSENT, null));
+        Column column = request.fields().test(field.id()) ? new Column(expectedRows) : null;
+        planned.add(new Step(field, actionFor(field.schema()), column, null));
       }
     }
     return planned;
@@ -94,18 +94,23 @@ public final class ColumnDecoder {
       if (!step.field.readPresence(in)) {
         continue;
       }
+      int start = in.position;
       if (step.map != null) {
         step.map.decode(in, row);
       } else if (step.action == Action.NUMBER) {
-        step.column.setNumber(row, in.readLong());
-      } else if (step.action == Action.BYTES) {
-        int length = in.readLength();
-        step.column.setBytes(row, in.data, in.position, length);
-        in.position += length;
+        long number = in.readLong();
+        if (step.column != null) {
+          step.column.setNumber(row, number);
+        }
       } else {
-        int start = in.position;
-        step.field.skipValue(in);
-        if (step.action == Action.ENCODED) {
+        if (step.action == Action.BYTES) {
+          int length = in.readLength();
+          start = in.position;
+          in.position += length;
+        } else {
+          step.field.skipValue(in);
+        }
+        if (step.column != null) {
           step.column.setBytes(row, in.data, start, in.position - start);
         }
       }
@@ -120,7 +125,7 @@ public final class ColumnDecoder {
         Map<Integer, Column> values = step.map.columns();
         values.values().forEach(column -> column.finish(rows));
         result.maps().put(step.field.id(), values);
-      } else if (step.action != Action.SKIP) {
+      } else if (step.column != null) {
         step.column.finish(rows);
         result.columns().put(step.field.id(), step.column);
       }
