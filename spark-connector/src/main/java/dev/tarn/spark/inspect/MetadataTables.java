@@ -29,7 +29,7 @@ public final class MetadataTables {
     tables.put("metadata_log_entries", HistoryTables.METADATA_LOG);
     tables.put("manifests", ManifestTables.MANIFESTS);
     tables.put("all_manifests", ManifestTables.ALL_MANIFESTS);
-    tables.put("partitions", PartitionTotals.TABLE);
+    tables.put("partitions", PartitionsTable.CONTENTS);
     for (EntryTable table : EntryTable.values()) {
       tables.put(table.name().toLowerCase(Locale.ROOT), table);
     }
