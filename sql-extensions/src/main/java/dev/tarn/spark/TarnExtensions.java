@@ -1,6 +1,7 @@
 package dev.tarn.spark;
 
 import dev.tarn.spark.parser.ExtendedParser;
+import dev.tarn.spark.rules.rowlevel.RowLevelRules;
 import dev.tarn.spark.rules.scan.ScanRules;
 import dev.tarn.spark.rules.tables.TableRules;
 import dev.tarn.spark.rules.views.ViewStatements;
@@ -18,6 +19,7 @@ public final class TarnExtensions implements Function1<SparkSessionExtensions, B
     extensions.injectHintResolutionRule(ViewStatements::new);
     WriteRules.addTo(extensions);
     ScanRules.inject(extensions);
+    RowLevelRules.inject(extensions);
     return BoxedUnit.UNIT;
   }
 }

@@ -5,6 +5,10 @@ import dev.tarn.format.expression.Constant;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.scan.ScanTask;
+import dev.tarn.format.scan.TaskReader;
+import dev.tarn.format.schema.Field;
+import dev.tarn.format.schema.MetadataColumns;
+import dev.tarn.format.schema.Schema;
 import dev.tarn.format.settings.RowLevelProperties;
 import dev.tarn.format.settings.Setting;
 import dev.tarn.format.write.TableWriter;
@@ -13,6 +17,7 @@ import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.BatchSource;
 import dev.tarn.parquet.vector.LongVector;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -20,11 +25,15 @@ import java.util.Objects;
 public final class Survivors implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  private final TaskReader reader;
   private final WriteTarget target;
 
   /** {@code target} has the table's own columns. */
   public Survivors(TableMetadata table, WriteTarget target) {
     this.target = table.formatVersion() >= 3 ? target.withRowLineage() : target;
+    List<Field> columns = new ArrayList<>(this.target.schema().fields());
+    columns.add(MetadataColumns.POSITION);
+    this.reader = TaskReader.of(target.storage(), table, Schema.of(columns));
   }
 
   /** Whether a statement in this mode copies them. Format version 1 has no other way. */
@@ -36,7 +45,7 @@ public final class Survivors implements Serializable {
   /** Returns the files that hold the live rows of a whole file, apart from {@code dropped}. */
   public List<ContentFile> copy(ScanTask file, Positions dropped) {
     int order = Objects.requireNonNullElse(file.file().sortOrderId(), 0);
-    try (BatchSource rows = read(file.withResidual(Constant.TRUE));
+    try (BatchSource rows = reader.read(file.withResidual(Constant.TRUE));
         TableWriter writer = new TableWriter(target.withSortOrderId(order))) {
       for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
         Batch kept = without(dropped, batch);
@@ -58,9 +67,5 @@ public final class Survivors implements Serializable {
       count += dropped.contains(positions[row]) ? 0 : 1;
     }
     return new Batch(batch.rowCount(), batch.columns().subList(0, last)).retain(kept, count);
-  }
-
-  private static BatchSource read(ScanTask file) {
-    throw new UnsupportedOperationException("Cannot yet read " + file);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.format.scan;
 
+import dev.tarn.format.deletes.EqualityDeletes;
 import dev.tarn.format.deletes.PositionDeletes;
 import dev.tarn.format.deletes.Positions;
 import dev.tarn.format.manifest.ContentFile;
@@ -124,7 +125,9 @@ public record TaskReader(
       return Deletes.NONE;
     }
     Positions positions = PositionDeletes.load(storage, task.file().path(), task.deletes());
-    return new Deletes(positions.isEmpty() ? null : positions::mask, List.of());
+    return new Deletes(
+        positions.isEmpty() ? null : positions::mask,
+        EqualityDeletes.load(storage, history, task.file(), task.deletes()));
   }
 
   private Map<Integer, @Nullable Object> constantsOf(ContentFile file) {
