@@ -1,0 +1,160 @@
+package dev.tarn.it.differential;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.it.Engine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Queries whose answers must be the model's. */
+record Checks(Subject table, Dice dice) {
+  private static final int ROWS_SHOWN = 4;
+  private static final Set<Object> INTEGER_LIMITS =
+      Set.of((long) Integer.MIN_VALUE, (long) Integer.MAX_VALUE, Long.MIN_VALUE, Long.MAX_VALUE);
+
+  void currentState() {
+    Model model = table.model;
+    rows(Engine.TARN, "SELECT * FROM t", model);
+    Condition where = Condition.random(dice, model);
+    shortcuts("t", model, where);
+    if (table.usableByIceberg) {
+      rows(Engine.ICEBERG, "SELECT * FROM t", model);
+      pruningByIceberg(model);
+    }
+    table
+        .lake
+        .rows("SELECT snapshot_id FROM " + table.qualifiedName() + ".refs WHERE name = 'main'")
+        .forEach(id -> table.snapshots.putIfAbsent(id, model));
+  }
+
+  void everyPastSnapshot() {
+    table.snapshots.forEach(
+        (id, model) -> {
+          rows(Engine.TARN, "SELECT * FROM t VERSION AS OF " + id, model);
+          shortcuts("t VERSION AS OF " + id, model, Condition.random(dice, model));
+        });
+  }
+
+  /** A query that Tarn may answer without reading every row. */
+  private void shortcuts(String from, Model model, Condition where) {
+    boolean filtered = !dice.oneIn(4);
+    Model kept = filtered ? model.where(where::holds) : model;
+    String rest = " FROM " + from + (filtered ? " WHERE " + where.sql() : "");
+    FieldPath path = dice.pick(model.scalars());
+    switch (dice.between(filtered ? 0 : 1, 3)) {
+      case 0 -> rows(Engine.TARN, "SELECT *" + rest, kept);
+      case 1 -> extremes(rest, kept, path);
+      case 2 -> firstKeys(rest, kept);
+      default -> oneField(Engine.TARN, rest, kept, dice.pick(model.schema().paths()));
+    }
+  }
+
+  /** Iceberg prunes by Tarn's statistics and partitions, where its own logic is sound. */
+  private void pruningByIceberg(Model model) {
+    FieldPath path = dice.pick(model.scalars());
+    Condition where = Condition.comparison(dice, model, path);
+    boolean nearLimits =
+        model.rows().stream()
+                .map(path::valueIn)
+                .filter(Objects::nonNull)
+                .anyMatch(INTEGER_LIMITS::contains)
+            || INTEGER_LIMITS.stream().anyMatch(limit -> where.sql().contains(limit.toString()));
+    if (!path.field().kind().isFloatingPoint() && !nearLimits) {
+      rows(Engine.ICEBERG, "SELECT * FROM t WHERE " + where.sql(), model.where(where::holds));
+    }
+  }
+
+  private void oneField(Engine reader, String rest, Model model, FieldPath path) {
+    Column field = path.field();
+    String sql = "SELECT " + path + rest;
+    expect(
+        reader,
+        sql,
+        collect(reader, sql)
+            .map(row -> field.literal(field.fromSpark(row.get(0))))
+            .sorted()
+            .toList(),
+        model.rows().stream().map(path::valueIn).map(field::literal).sorted().toList());
+  }
+
+  private void extremes(String rest, Model model, FieldPath path) {
+    Column field = path.field();
+    List<Object> values =
+        model.rows().stream()
+            .map(path::valueIn)
+            .filter(Objects::nonNull)
+            .sorted(field.kind()::compare)
+            .toList();
+    String sql = "SELECT count(*), count(%s), min(%s), max(%s)".formatted(path, path, path) + rest;
+    Row row = collect(Engine.TARN, sql).findFirst().orElseThrow();
+    expect(
+        Engine.TARN,
+        sql,
+        List.of(
+            row.get(0) + " rows, " + row.get(1) + " values",
+            extreme(field, field.fromSpark(row.get(2))),
+            extreme(field, field.fromSpark(row.get(3)))),
+        List.of(
+            model.rows().size() + " rows, " + values.size() + " values",
+            extreme(field, values.isEmpty() ? null : values.get(0)),
+            extreme(field, values.isEmpty() ? null : values.get(values.size() - 1))));
+  }
+
+  /** Either zero is a right answer. */
+  private static String extreme(Column field, @Nullable Object value) {
+    return field.literal(value instanceof Double number ? number + 0.0 : value);
+  }
+
+  private void firstKeys(String rest, Model model) {
+    String sql = "SELECT k" + rest + " ORDER BY k LIMIT 3";
+    expect(
+        Engine.TARN,
+        sql,
+        collect(Engine.TARN, sql).map(row -> row.get(0).toString()).toList(),
+        model.rows().stream().map(Model::keyOf).sorted().limit(3).map(String::valueOf).toList());
+  }
+
+  private void rows(Engine reader, String sql, Model model) {
+    Column schema = model.schema();
+    expect(
+        reader,
+        sql,
+        collect(reader, sql)
+            .map(row -> schema.untyped((Map<?, ?>) schema.fromSpark(row)))
+            .sorted()
+            .toList(),
+        model.text());
+  }
+
+  private Stream<Row> collect(Engine reader, String sql) {
+    try {
+      return table.query(reader, sql).collectAsList().stream();
+    } catch (Exception e) {
+      throw new AssertionError(reader + " fails on: " + sql, e);
+    }
+  }
+
+  private static void expect(
+      Engine reader, String sql, List<String> actual, List<String> expected) {
+    if (!actual.equals(expected)) {
+      throw new AssertionError(
+          "%s differs from the model on: %s\nmissing:%s\nunexpected:%s"
+              .formatted(reader, sql, surplus(expected, actual), surplus(actual, expected)));
+    }
+  }
+
+  private static String surplus(List<String> rows, List<String> others) {
+    List<String> left = new ArrayList<>(rows);
+    others.forEach(left::remove);
+    return left.stream()
+        .limit(ROWS_SHOWN)
+        .map(row -> "\n  " + row)
+        .collect(joining("", " " + left.size(), ""));
+  }
+}
