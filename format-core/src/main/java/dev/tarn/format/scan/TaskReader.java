@@ -17,13 +17,11 @@ import dev.tarn.format.schema.Schema;
 import dev.tarn.format.settings.ReadProperties;
 import dev.tarn.format.storage.Storage;
 import dev.tarn.parquet.read.ReadCounters;
-import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.BatchSource;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -77,29 +75,7 @@ public record TaskReader(
   /** Reads tasks one after another, opening each file only when its turn comes. */
   public BatchSource read(List<ScanTask> tasks, ReadCounters counters) {
     DataFileReader files = new DataFileReader(projection, history, counters);
-    Iterator<ScanTask> rest = tasks.iterator();
-    return new BatchSource() {
-      private @Nullable BatchSource current;
-
-      @Override
-      public @Nullable Batch next() {
-        Batch batch = current == null ? null : current.next();
-        while (batch == null && rest.hasNext()) {
-          close();
-          ScanTask task = rest.next();
-          current = open(files, task, deletesOf(task));
-          batch = current.next();
-        }
-        return batch;
-      }
-
-      @Override
-      public void close() {
-        if (current != null) {
-          current.close();
-        }
-      }
-    };
+    return BatchSource.concat(tasks, task -> open(files, task, deletesOf(task)));
   }
 
   private DataFileReader newFileReader() {

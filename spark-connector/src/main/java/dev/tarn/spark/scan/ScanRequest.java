@@ -13,15 +13,12 @@ import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.Type;
-import dev.tarn.format.settings.ReadProperties;
 import dev.tarn.spark.convert.SparkTypes;
-import dev.tarn.spark.source.ReadOptions;
+import dev.tarn.spark.source.Splitting;
 import dev.tarn.spark.source.TableHandle;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
@@ -95,16 +92,8 @@ public record ScanRequest(
   }
 
   TaskPacker packer() {
-    Map<String, String> properties = handle.metadata().properties();
-    return new TaskPacker(
-        SparkSession.active().sparkContext().defaultParallelism(),
-        ReadOptions.SPLIT_SIZE_BYTES
-            .findIn(options)
-            .orElseGet(() -> ReadProperties.SPLIT_SIZE_BYTES.from(properties)),
-        ReadOptions.OPEN_FILE_COST_BYTES
-            .findIn(options)
-            .orElseGet(() -> ReadProperties.OPEN_FILE_COST_BYTES.from(properties)),
-        shareOfBytes(Expressions.fieldIds(tableScan.filter())));
+    return Splitting.packer(
+        handle, options, shareOfBytes(Expressions.fieldIds(tableScan.filter())));
   }
 
   /** Roughly how much of a file the projection takes, together with some other columns. */

@@ -7,6 +7,8 @@ import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.scan.ScanPlan;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.spark.changes.ChangeRequest;
+import dev.tarn.spark.changes.CommitStream;
 import dev.tarn.spark.convert.SparkFilters;
 import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.read.ReadMetrics;
@@ -25,6 +27,7 @@ import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
 import org.apache.spark.sql.connector.read.partitioning.Partitioning;
 import org.apache.spark.sql.connector.read.partitioning.UnknownPartitioning;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +83,19 @@ public final class TarnScan
   @Override
   public Batch toBatch() {
     return current;
+  }
+
+  @Override
+  public MicroBatchStream toMicroBatchStream(String checkpointLocation) {
+    return new CommitStream(
+        new ChangeRequest(
+            handle(),
+            request.options(),
+            request.projection(),
+            readSchema(),
+            pushedFilter(),
+            request.packer()),
+        false);
   }
 
   @Override

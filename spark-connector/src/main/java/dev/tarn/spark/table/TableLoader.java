@@ -3,12 +3,14 @@ package dev.tarn.spark.table;
 import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.metadata.TableName;
+import dev.tarn.spark.changes.ChangesTable;
 import dev.tarn.spark.inspect.MetadataTables;
 import dev.tarn.spark.source.TableHandle;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,7 +39,7 @@ public record TableLoader(String catalogName, Catalog catalog) {
         .<Table>map(handle -> new TarnTable(travel.apply(handle)))
         .or(
             () ->
-                MetadataTables.named(name.name())
+                companionNamed(name.name())
                     .flatMap(
                         kind -> parentOf(name).flatMap(this::findVersion).map(travel).map(kind)));
   }
@@ -58,6 +60,13 @@ public record TableLoader(String catalogName, Catalog catalog) {
     return table.at(
         byId.filter(id -> !isRef || id.findIn(table.metadata()).isPresent())
             .orElseGet(() -> new AsOf.Ref(version)));
+  }
+
+  /** The feed or metadata table that this word, after a table's name, stands for. */
+  private static Optional<Function<TableHandle, Table>> companionNamed(String word) {
+    return word.equalsIgnoreCase(ChangesTable.NAME)
+        ? Optional.of(ChangesTable::new)
+        : MetadataTables.named(word);
   }
 
   private Optional<TableHandle> findVersion(TableName name) {

@@ -4,6 +4,7 @@ import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.spark.convert.ColumnDeclarations;
+import dev.tarn.spark.convert.SparkMetadataColumn;
 import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.rowlevel.DirectDelete;
 import dev.tarn.spark.rowlevel.RowLevelChange;
@@ -44,6 +45,7 @@ public class TarnTable
   private static final Set<TableCapability> CAPABILITIES =
       Set.of(
           TableCapability.BATCH_READ,
+          TableCapability.MICRO_BATCH_READ,
           TableCapability.BATCH_WRITE,
           TableCapability.STREAMING_WRITE,
           TableCapability.TRUNCATE,

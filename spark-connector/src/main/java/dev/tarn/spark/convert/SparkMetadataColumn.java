@@ -1,15 +1,14 @@
-package dev.tarn.spark.table;
+package dev.tarn.spark.convert;
 
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.MetadataColumns;
-import dev.tarn.spark.convert.SparkTypes;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A metadata column as Spark sees it. */
-record SparkMetadataColumn(Field field) implements MetadataColumn {
+public record SparkMetadataColumn(Field field) implements MetadataColumn {
   @Override
   public String name() {
     return field.name();

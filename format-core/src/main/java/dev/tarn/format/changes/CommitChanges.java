@@ -1,0 +1,139 @@
+package dev.tarn.format.changes;
+
+import dev.tarn.format.changes.ChangeTask.Type;
+import dev.tarn.format.expression.Constant;
+import dev.tarn.format.expression.Expression;
+import dev.tarn.format.expression.Expressions;
+import dev.tarn.format.manifest.ContentFile;
+import dev.tarn.format.manifest.FileFilter;
+import dev.tarn.format.manifest.ManifestContents;
+import dev.tarn.format.manifest.ManifestEntry;
+import dev.tarn.format.manifest.ManifestFile;
+import dev.tarn.format.manifest.Manifests;
+import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.scan.DeleteIndex;
+import dev.tarn.format.scan.ScanTask;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out one commit's tasks by comparing its snapshot with the one before. */
+final class CommitChanges {
+  /** Streams count their way through a commit's tasks, so the order must never vary. */
+  private static final Comparator<ChangeTask> ORDER =
+      Comparator.comparing(ChangeTask::type)
+          .thenComparingLong(task -> task.live().dataSequenceNumber())
+          .thenComparing(task -> task.live().file().path());
+
+  private final TableMetadata table;
+  private final Manifests manifests;
+  private final FileFilter filter;
+  private final Set<Integer> statisticsIds;
+  private final List<ManifestFile> before;
+  private final List<ManifestFile> after;
+  private final DeleteIndex deletesBefore;
+  private final DeleteIndex deletesAfter;
+  private final long snapshotId;
+  private final int ordinal;
+  private final List<ChangeTask> tasks = new ArrayList<>();
+
+  CommitChanges(ChangeScan scan, @Nullable Snapshot parent, Snapshot snapshot, int ordinal) {
+    this.table = scan.table();
+    this.manifests = new Manifests(scan.storage(), table);
+    this.filter = new FileFilter(table, scan.filter());
+    this.before = parent == null ? List.of() : manifests.list(parent);
+    this.after = manifests.list(snapshot);
+    this.deletesBefore = DeleteIndex.load(manifests, table, before, filter);
+    this.deletesAfter = DeleteIndex.load(manifests, table, after, filter);
+    this.snapshotId = snapshot.id();
+    this.ordinal = ordinal;
+    this.statisticsIds = new HashSet<>(Expressions.fieldIds(scan.filter()));
+    statisticsIds.addAll(deletesBefore.equalityIds());
+    statisticsIds.addAll(deletesAfter.equalityIds());
+  }
+
+  List<ChangeTask> plan() {
+    FileDifference data = difference(ManifestFile.Content.DATA);
+    data.removed().forEach(file -> add(Type.DELETE, file, deletesBefore.forDataFile(file), null));
+    data.added().forEach(file -> add(Type.INSERT, file, deletesAfter.forDataFile(file), null));
+    Set<String> added = new HashSet<>();
+    data.added().forEach(file -> added.add(file.file().path()));
+    compareKeptFiles(added);
+    tasks.sort(ORDER);
+    return tasks;
+  }
+
+  private FileDifference difference(ManifestFile.Content content) {
+    return FileDifference.between(manifests, content, before, after, statisticsIds);
+  }
+
+  /** Finds the files on both sides whose deletes differ. */
+  private void compareKeptFiles(Set<String> addedPaths) {
+    FileDifference deletes = difference(ManifestFile.Content.DELETES);
+    Set<@Nullable String> targets = new HashSet<>();
+    Stream.concat(deletes.removed().stream(), deletes.added().stream())
+        .forEach(entry -> targets.add(DeleteIndex.targetOf(entry.file())));
+    if (targets.isEmpty()) {
+      return;
+    }
+    boolean mayBeAnyFile = targets.contains(null);
+    for (ManifestFile manifest : after) {
+      if (manifest.content() == ManifestFile.Content.DATA
+          && filter.residual(manifest) != Constant.FALSE) {
+        ManifestContents files = manifests.read(manifest, statisticsIds);
+        for (int row = 0; row < files.size(); row++) {
+          String path = files.path(row);
+          if (files.isLive(row)
+              && (mayBeAnyFile || targets.contains(path))
+              && !addedPaths.contains(path)) {
+            compareDeletes(files.entry(row));
+          }
+        }
+      }
+    }
+  }
+
+  private void compareDeletes(ManifestEntry file) {
+    List<ContentFile> old = deletesBefore.forDataFile(file);
+    List<ContentFile> now = deletesAfter.forDataFile(file);
+    if (hasAnyBeyond(now, old)) {
+      add(Type.DELETE, file, old, now);
+    }
+    // Rows come back when a restore takes their deletes away.
+    if (hasAnyBeyond(old, now)) {
+      add(Type.INSERT, file, now, old);
+    }
+  }
+
+  private static boolean hasAnyBeyond(List<ContentFile> these, List<ContentFile> others) {
+    Set<ContentFile.Key> keys = new HashSet<>();
+    others.forEach(file -> keys.add(file.key()));
+    return these.stream().anyMatch(file -> !keys.contains(file.key()));
+  }
+
+  private void add(
+      Type type,
+      ManifestEntry entry,
+      List<ContentFile> deletes,
+      @Nullable List<ContentFile> otherDeletes) {
+    Expression residual = filter.residual(entry.file());
+    if (residual != Constant.FALSE) {
+      ContentFile file = entry.file().withoutStatistics();
+      ScanTask live =
+          new ScanTask(
+              file,
+              entry.snapshotId(),
+              entry.dataSequenceNumber(),
+              0,
+              file.sizeBytes(),
+              deletes,
+              residual);
+      tasks.add(new ChangeTask(type, live, otherDeletes, snapshotId, ordinal));
+    }
+  }
+}

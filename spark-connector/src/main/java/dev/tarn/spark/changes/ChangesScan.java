@@ -1,0 +1,130 @@
+package dev.tarn.spark.changes;
+
+import dev.tarn.format.changes.ChangeScan;
+import dev.tarn.format.changes.ChangeTask;
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
+import dev.tarn.format.metadata.AsOf;
+import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.settings.Setting;
+import dev.tarn.spark.source.ReadOptions;
+import dev.tarn.spark.source.StreamOptions;
+import dev.tarn.spark.source.TableHandle;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.Statistics;
+import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** A read of the feed, over the commits that the options choose or as a stream. */
+final class ChangesScan implements SupportsReportStatistics, Batch {
+  private record Size(OptionalLong sizeInBytes, OptionalLong numRows) implements Statistics {}
+
+  private final ChangeRequest request;
+  private final TableHandle table;
+  private @Nullable List<ChangeTask> tasks;
+
+  ChangesScan(ChangeRequest request) {
+    this.request = request;
+    this.table = request.handle();
+  }
+
+  @Override
+  public StructType readSchema() {
+    return request.readSchema();
+  }
+
+  @Override
+  public Batch toBatch() {
+    return this;
+  }
+
+  @Override
+  public MicroBatchStream toMicroBatchStream(String checkpointLocation) {
+    return new CommitStream(request, true);
+  }
+
+  @Override
+  public ColumnarSupportMode columnarSupportMode() {
+    return ColumnarSupportMode.SUPPORTED;
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions() {
+    return request.partitions(tasks());
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    return request.readerFactory(table);
+  }
+
+  @Override
+  public Statistics estimateStatistics() {
+    long rows = tasks().stream().mapToLong(ChangeTask::estimatedRows).sum();
+    long bytes = rows * Math.max(1, readSchema().defaultSize());
+    return new Size(OptionalLong.of(bytes), OptionalLong.of(rows));
+  }
+
+  @Override
+  public String description() {
+    return "TarnChanges(" + table.name() + ")";
+  }
+
+  private synchronized List<ChangeTask> tasks() {
+    if (tasks == null) {
+      tasks = end().map(this::plan).orElse(List.of());
+    }
+    return tasks;
+  }
+
+  private List<ChangeTask> plan(Snapshot end) {
+    checkNotBoth(ReadOptions.START_SNAPSHOT_ID, StreamOptions.START_TIMESTAMP);
+    Optional<Long> startId =
+        ReadOptions.START_SNAPSHOT_ID
+            .findIn(request.options())
+            .or(
+                () ->
+                    StreamOptions.START_TIMESTAMP
+                        .findIn(request.options())
+                        .flatMap(millis -> lastUpTo(end, millis))
+                        .map(Snapshot::id));
+    return new ChangeScan(table.name(), table.storage(), table.metadata(), request.filter())
+        .between(startId.orElse(null), end);
+  }
+
+  private Optional<Snapshot> end() {
+    checkNotBoth(ReadOptions.END_SNAPSHOT_ID, StreamOptions.END_TIMESTAMP);
+    Optional<Snapshot> head =
+        ReadOptions.END_SNAPSHOT_ID
+            .findIn(request.options())
+            .map(id -> table.at(new AsOf.Id(id)))
+            .orElse(table)
+            .snapshot();
+    Optional<Long> millis = StreamOptions.END_TIMESTAMP.findIn(request.options());
+    return millis.isEmpty() ? head : head.flatMap(snapshot -> lastUpTo(snapshot, millis.get()));
+  }
+
+  private Optional<Snapshot> lastUpTo(Snapshot head, long millis) {
+    return table
+        .metadata()
+        .ancestors(head.id())
+        .filter(snapshot -> snapshot.timestampMillis() <= millis)
+        .findFirst();
+  }
+
+  private void checkNotBoth(Setting<Long> id, Setting<Long> time) {
+    if (id.findIn(request.options()).isPresent() && time.findIn(request.options()).isPresent()) {
+      throw new TarnException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Cannot read the changes of %s with both %s and %s. Give one."
+              .formatted(table.name(), id.name(), time.name()));
+    }
+  }
+}
