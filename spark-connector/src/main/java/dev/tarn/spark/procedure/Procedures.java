@@ -8,6 +8,7 @@ import dev.tarn.spark.procedure.api.SparkProcedure;
 import dev.tarn.spark.procedure.history.RefProcedures;
 import dev.tarn.spark.procedure.history.SnapshotProcedures;
 import dev.tarn.spark.procedure.layout.LayoutProcedures;
+import dev.tarn.spark.procedure.statistics.StatisticsProcedures;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +27,8 @@ public final class Procedures {
       List.of(
           new Topic("Branches and tags", RefProcedures.ALL),
           new Topic("Table layout", LayoutProcedures.ALL),
-          new Topic("Snapshots", SnapshotProcedures.ALL));
+          new Topic("Snapshots", SnapshotProcedures.ALL),
+          new Topic("Statistics", StatisticsProcedures.ALL));
 
   private Procedures() {}
 

@@ -41,14 +41,14 @@ public final class ReadOptions {
 
   public static final Setting<Boolean> JOIN_TUNING =
       Setting.flag(
-          "spark.tarn.join-tuning.enabled",
+          "spark.tarn.joinTuning.enabled",
           true,
           "A session setting: joins of Tarn tables push their keys into scans, and use hash tables"
               + " instead of sorts where the measured sizes allow.");
 
   public static final Setting<Boolean> DRIVER_READS =
       Setting.flag(
-          "spark.tarn.driver-reads.enabled",
+          "spark.tarn.driverReads.enabled",
           true,
           "A session setting: a look-up or a tiny table whose rows go straight to the driver is"
               + " read there, without a Spark job.");

@@ -1,6 +1,7 @@
 package dev.tarn.spark.rules.scan;
 
 import dev.tarn.spark.compat.Trees;
+import dev.tarn.spark.scan.TarnScan;
 import dev.tarn.spark.source.ReadOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +67,7 @@ final class PlanJoinKeys extends Rule<SparkPlan> {
     SparkPlan source =
         push(leftFirst ? join.left() : join.right(), demandsOn(join, leftFirst, demands));
     List<Demand> onTarget = demandsOn(join, !leftFirst, demands);
-    if (needsMatch(join, !leftFirst) && RowEstimate.of(target).unfiltered() >= MIN_TARGET_ROWS) {
+    if (needsMatch(join, !leftFirst) && rowsToScan(target) >= MIN_TARGET_ROWS) {
       for (KeyPair pair : keyPairs(join, leftFirst)) {
         KeySource keys = KeySource.find(source, pair.first);
         if (keys != null) {
@@ -77,6 +78,13 @@ final class PlanJoinKeys extends Rule<SparkPlan> {
     target = push(target, onTarget);
     return ((SparkPlan) join)
         .withNewChildren(Trees.seq(leftFirst ? List.of(source, target) : List.of(target, source)));
+  }
+
+  private static long rowsToScan(SparkPlan plan) {
+    TarnScan scan = Lineage.tarnScanOf(plan);
+    return scan != null
+        ? scan.plan().recordCount()
+        : Trees.list(plan.children()).stream().mapToLong(PlanJoinKeys::rowsToScan).sum();
   }
 
   private static boolean leftIsSource(BaseJoinExec join) {

@@ -10,6 +10,7 @@ public final class ScanRules {
     extensions.injectQueryStagePrepRule(session -> new PlanJoinKeys());
     extensions.injectQueryStageOptimizerRule(session -> new ApplyJoinKeys());
     extensions.injectRuntimeOptimizerRule(session -> new PreferHashJoins());
+    extensions.injectResolutionRule(session -> new AnalyzeStatements());
     extensions.injectColumnar(session -> new PlanDriverReads());
   }
 }

@@ -1,0 +1,88 @@
+package dev.tarn.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Join keys reach the scans that they can narrow, and no others, and no result changes. */
+class JoinKeysTest {
+  private static final Lake LAKE = Lake.create();
+
+  @BeforeAll
+  static void load() {
+    LAKE.run(
+        """
+        CREATE TABLE sales AS SELECT id, int(id DIV 4) AS basket, nullif(id % 1000, 7) AS item,
+          concat('c', id % 500) AS customer FROM range(0, 60000, 1, 4)
+        """,
+        "CREATE TABLE items AS SELECT nullif(id, 8) AS item, id % 50 AS kind, concat('c', id) AS"
+            + " buyer FROM range(1000)",
+        "CREATE TABLE baskets AS SELECT id AS basket, id % 100 AS shop FROM range(15000)",
+        "CREATE TABLE kinds AS SELECT id AS kind, id % 10 AS family FROM range(50)",
+        "CREATE TEMPORARY VIEW few AS SELECT * FROM items WHERE kind IN (7, 8)");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          # join | what the scan of sales is given, if anything
+          sales s JOIN few f ON s.item = f.item | item IN set of 39 keys
+          sales s JOIN few f ON s.customer = f.buyer | customer IN ('c107'
+          sales s JOIN baskets b ON s.basket = b.basket WHERE b.basket < 3 | basket IN (0, 1, 2)
+          sales s JOIN items i ON s.item = i.item JOIN kinds k ON i.kind = k.kind WHERE family = 1 | item IN set of 100 keys
+          (SELECT item, count(*) id FROM sales GROUP BY item) s JOIN few f ON s.item = f.item | item IN set
+          sales s JOIN (SELECT explode(array(5L, 6L)) item) f ON s.item = f.item | item IN (5, 6)
+          sales s LEFT SEMI JOIN few f ON s.item = f.item | item IN set
+          few f LEFT JOIN sales s ON s.item = f.item | item IN set
+          sales s RIGHT JOIN few f ON s.item = f.item | item IN set
+          (SELECT kind id FROM few f LEFT ANTI JOIN sales s ON s.item = f.item) s | item IN set
+          sales s LEFT JOIN few f ON s.item = f.item |
+          sales s LEFT ANTI JOIN few f ON s.item = f.item |
+          sales s FULL JOIN few f ON s.item = f.item |
+          sales s JOIN few f ON s.item <=> f.item |
+          (SELECT kind id FROM few WHERE item NOT IN (SELECT item FROM sales)) s |
+          (SELECT * FROM sales ORDER BY id LIMIT 50000) s JOIN few f ON s.item = f.item |
+          (SELECT item, rank() OVER (PARTITION BY basket ORDER BY id) id FROM sales) s JOIN few f ON s.item = f.item |
+          """)
+  void keysNarrowOnlyWhatCannotMatter(String join, @Nullable String filter) {
+    String query = "SELECT count(*), sum(s.id) FROM " + join;
+    LAKE.run("SET spark.tarn.joinTuning.enabled = false");
+    List<Row> expected = LAKE.spark().sql(query).collectAsList();
+    LAKE.run("RESET spark.tarn.joinTuning.enabled");
+    // The small side is first broadcast, and then shuffled.
+    for (String threshold : List.of("100KB", "-1")) {
+      LAKE.run("SET spark.sql.autoBroadcastJoinThreshold = " + threshold);
+      Dataset<Row> result = LAKE.spark().sql(query);
+      assertThat(result.collectAsList()).isEqualTo(expected);
+      String plan = result.queryExecution().executedPlan().toString();
+      if (filter == null) {
+        assertThat(plan).doesNotContain("AwaitJoinKeys");
+      } else {
+        assertThat(plan).contains(filter);
+      }
+    }
+  }
+
+  @Test
+  void tablesThatArePartitionedAlikeJoinWithoutAShuffle() {
+    Lake lake = Lake.create();
+    lake.run(
+        "CREATE TABLE a PARTITIONED BY (bucket(4, id)) AS SELECT id FROM range(1000)",
+        "CREATE TABLE b PARTITIONED BY (bucket(4, id)) AS SELECT id FROM range(990, 1200)",
+        "SET spark.sql.autoBroadcastJoinThreshold = -1",
+        "SET `spark.sql.iceberg.planning.preserve-data-grouping` = true");
+    String join = "SELECT a.id FROM a JOIN b ON a.id = b.id";
+    assertThat(lake.value("EXPLAIN " + join)).doesNotContain("Exchange");
+    assertThat(lake.rows(join)).hasSize(10);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.tarn.it;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The shortcuts that {@link ReadShortcutsTest} proves harmless are really taken. */
+class ScanPlansTest {
+  private static final Lake LAKE = Lake.create();
+
+  @BeforeAll
+  static void load() {
+    LAKE.run("CREATE TABLE t (id BIGINT, part INT, day DATE, name STRING) PARTITIONED BY (part)");
+    for (int part = 0; part < 3; part++) {
+      LAKE.run(
+          """
+          INSERT INTO t SELECT id, %1$d, make_date(2020 + %1$d, 1, 1), concat('n', id %% 7)
+          FROM range(%1$d * 100, %1$d * 100 + 100, 1, 1)
+          """
+              .formatted(part));
+    }
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          SELECT * FROM t WHERE part = 1 | manifests: 1 of 3, files: 1 of 3
+          SELECT * FROM t WHERE id >= 150 | files: 2 of 3
+          SELECT * FROM t WHERE year(day) = 2022 | files: 1 of 3
+          SELECT * FROM t WHERE id < 5 AND id % 2 = 0 OR id = 7 | files: 1 of 3
+          SELECT * FROM t WHERE name LIKE 'x%' | files: 0 of 3
+          SELECT * FROM t WHERE id = 5 | DriverRead
+          SELECT * FROM t LIMIT 120 | limit: 120, manifests: 3 of 3, files: 2 of 3
+          SELECT * FROM t ORDER BY id DESC LIMIT 10 | files: 1 of 3
+          SELECT count(*), count(name), max(day) FROM t WHERE part > 0 | LocalTableScan
+          SELECT part, min(id) FROM t GROUP BY part | LocalTableScan
+          SELECT max(name) FROM t | files: 3 of 3
+          """)
+  void planShowsTheShortcut(String query, String expected) {
+    assertThat(LAKE.value("EXPLAIN " + query)).contains(expected);
+  }
+
+  @Test
+  void metricsCountWhatWasSkipped() {
+    Dataset<Row> query = LAKE.spark().sql("SELECT * FROM t WHERE id = 5");
+    query.collectAsList();
+    SparkPlan scan = query.queryExecution().executedPlan().collectLeaves().head();
+    assertThat(scan.longMetric("skippedDataFiles").value()).isEqualTo(2);
+    assertThat(scan.longMetric("numOutputRows").value()).isEqualTo(1);
+  }
+
+  @Test
+  void sizesFollowTheFilterAndDistinctCountsFollowAnalyze() {
+    LAKE.run("ANALYZE TABLE t COMPUTE STATISTICS FOR COLUMNS name");
+    Statistics size =
+        LAKE.spark()
+            .sql("SELECT name FROM t WHERE id < 50")
+            .queryExecution()
+            .optimizedPlan()
+            .collectLeaves()
+            .head()
+            .stats();
+    assertThat(size.rowCount().get().longValue()).isBetween(45L, 55L);
+    assertThat(size.attributeStats().toString()).contains("ColumnStat(Some(7),");
+  }
+
+  @Test
+  void veryLongFiltersAreEvaluated() {
+    String evens =
+        IntStream.range(0, 100_000).mapToObj(i -> String.valueOf(2 * i)).collect(joining(","));
+    assertThat(LAKE.rows("SELECT id FROM t WHERE id IN (" + evens + ")")).hasSize(150);
+  }
+}
