@@ -3,6 +3,7 @@ package dev.tarn.spark;
 import dev.tarn.format.commit.Committed;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.maintenance.cleanup.Purge;
 import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.spark.function.Functions;
@@ -128,6 +129,11 @@ public class TarnCatalog extends NamespaceCatalog
   @Override
   public boolean dropTable(Identifier identifier) {
     return catalog().drop(TableLoader.nameOf(identifier)).isPresent();
+  }
+
+  @Override
+  public boolean purgeTable(Identifier identifier) {
+    return Purge.table(catalog(), TableLoader.nameOf(identifier));
   }
 
   @Override

@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param table the table afterwards
  * @param snapshot the last snapshot that the operation added, or null if it added none
  */
-public record Committed(Table table, @Nullable Snapshot snapshot) {}
+public record Committed(Table table, @Nullable Snapshot snapshot) {
+  /** A count in the snapshot's summary, such as {@code added-data-files}; 0 if there is none. */
+  public long count(String key) {
+    return snapshot == null ? 0 : SnapshotSummary.number(snapshot, key).orElse(0);
+  }
+}

@@ -41,12 +41,12 @@ public final class Partitions {
     return bySpec.containsKey(specId);
   }
 
-  boolean contains(ContentFile file) {
+  public boolean contains(ContentFile file) {
     return bySpec.getOrDefault(file.specId(), Set.of()).contains(file.partition());
   }
 
   /** Whether the manifest can list a file of one of these partitions. */
-  boolean mayBeIn(ManifestFile manifest) {
+  public boolean mayBeIn(ManifestFile manifest) {
     Set<PartitionTuple> tuples = bySpec.get(manifest.specId());
     if (tuples == null || manifest.liveFiles() == 0) {
       return false;
@@ -65,7 +65,7 @@ public final class Partitions {
   }
 
   /** Passes those rows and perhaps others, and is quick to evaluate however many they are. */
-  Expression looseFilter() {
+  public Expression looseFilter() {
     return Expressions.or(
         bySpec.entrySet().stream().map(spec -> box(spec.getKey(), spec.getValue())).toList());
   }

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,10 +70,17 @@ public final class SnapshotSummary {
 
   /** A total that an earlier writer left out stays unknown. */
   private static @Nullable Long totalOf(@Nullable Snapshot snapshot, String key) {
+    OptionalLong total = snapshot == null ? OptionalLong.of(0) : number(snapshot, key);
+    return total.isPresent() ? total.getAsLong() : null;
+  }
+
+  /** A count in a snapshot's summary, if its writer recorded it. */
+  public static OptionalLong number(Snapshot snapshot, String key) {
     try {
-      return snapshot == null ? 0L : Long.parseLong(snapshot.summary().getOrDefault(key, ""));
+      String text = snapshot.summary().get(key);
+      return text == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(text));
     } catch (NumberFormatException e) {
-      return null;
+      return OptionalLong.empty();
     }
   }
 

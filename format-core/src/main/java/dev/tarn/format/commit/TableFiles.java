@@ -28,12 +28,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The live files of one snapshot, or of none, as a commit needs to look them up. */
-final class TableFiles {
+public final class TableFiles {
   private final Table table;
   private final @Nullable Snapshot snapshot;
   private final Manifests reader;
 
-  TableFiles(Table table, @Nullable Snapshot snapshot) {
+  public TableFiles(Table table, @Nullable Snapshot snapshot) {
     this.table = table;
     this.snapshot = snapshot;
     this.reader = new Manifests(table.storage(), table.metadata());
@@ -70,7 +70,7 @@ final class TableFiles {
   }
 
   /** Those of the data files that are live, with their deletes, by path. */
-  Map<String, ScanTask> find(Collection<ContentFile> dataFiles) {
+  public Map<String, ScanTask> find(Collection<ContentFile> dataFiles) {
     Set<String> paths = dataFiles.stream().map(ContentFile::path).collect(toSet());
     Partitions partitions = new Partitions(table.metadata(), dataFiles);
     List<ManifestEntry> entries =

@@ -36,7 +36,7 @@ public final class FileLocations {
     if (namesPartition) {
       folder = Locations.join(folder, partitionFolders(target, partition));
     }
-    return Locations.join(folder, id + suffix);
+    return Locations.join(folder, target.fileNamePrefix() + id + suffix);
   }
 
   /** Binary digits in four folders; then, in a folder that tables may share, the table's name. */

@@ -33,7 +33,8 @@ public record WriteTarget(
     StructType partitionType,
     Map<String, String> properties,
     int sortOrderId,
-    List<Integer> sortColumns)
+    List<Integer> sortColumns,
+    String fileNamePrefix)
     implements Serializable {
 
   public WriteTarget {
@@ -57,7 +58,8 @@ public record WriteTarget(
         table.partitionType(spec),
         table.properties(),
         SortOrder.UNSORTED.id(),
-        table.sortOrder().fields().stream().map(SortField::sourceId).toList());
+        table.sortOrder().fields().stream().map(SortField::sourceId).toList(),
+        "");
   }
 
   public WriteTarget withSchema(Schema columns) {
@@ -82,6 +84,20 @@ public record WriteTarget(
     return with(content, schema, properties, id);
   }
 
+  public WriteTarget withFileNamePrefix(String prefix) {
+    return new WriteTarget(
+        storage,
+        tableLocation,
+        content,
+        schema,
+        spec,
+        partitionType,
+        properties,
+        sortOrderId,
+        sortColumns,
+        prefix);
+  }
+
   /** Position delete files, whose batches are shaped as the spec says. */
   public WriteTarget forPositionDeletes() {
     return with(
@@ -99,6 +115,7 @@ public record WriteTarget(
         partitionType,
         newProperties,
         orderId,
-        sortColumns);
+        sortColumns,
+        fileNamePrefix);
   }
 }

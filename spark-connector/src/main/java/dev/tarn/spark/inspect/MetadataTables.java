@@ -30,6 +30,7 @@ public final class MetadataTables {
     tables.put("manifests", ManifestTables.MANIFESTS);
     tables.put("all_manifests", ManifestTables.ALL_MANIFESTS);
     tables.put("partitions", PartitionsTable.CONTENTS);
+    tables.put("health", HealthTable.TABLE);
     for (EntryTable table : EntryTable.values()) {
       tables.put(table.name().toLowerCase(Locale.ROOT), table);
     }

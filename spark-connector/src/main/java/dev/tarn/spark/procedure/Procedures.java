@@ -5,16 +5,22 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.spark.procedure.api.Procedure;
 import dev.tarn.spark.procedure.api.SparkProcedure;
+import dev.tarn.spark.procedure.history.DescribeProcedures;
 import dev.tarn.spark.procedure.history.RefProcedures;
 import dev.tarn.spark.procedure.history.SnapshotProcedures;
+import dev.tarn.spark.procedure.history.UndoProcedures;
 import dev.tarn.spark.procedure.layout.LayoutProcedures;
+import dev.tarn.spark.procedure.maintenance.CleanupProcedures;
+import dev.tarn.spark.procedure.maintenance.RewriteProcedures;
 import dev.tarn.spark.procedure.statistics.StatisticsProcedures;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.procedures.BoundProcedure;
 import org.apache.spark.sql.connector.catalog.procedures.UnboundProcedure;
+import org.apache.spark.sql.types.StructType;
 
 /** Every procedure of a Tarn catalog. */
 public final class Procedures {
@@ -28,7 +34,11 @@ public final class Procedures {
           new Topic("Branches and tags", RefProcedures.ALL),
           new Topic("Table layout", LayoutProcedures.ALL),
           new Topic("Snapshots", SnapshotProcedures.ALL),
-          new Topic("Statistics", StatisticsProcedures.ALL));
+          new Topic("Statistics", StatisticsProcedures.ALL),
+          new Topic("Undo", UndoProcedures.ALL),
+          new Topic("Describing a table", DescribeProcedures.ALL),
+          new Topic("Rewriting files", RewriteProcedures.ALL),
+          new Topic("Deleting files", CleanupProcedures.ALL));
 
   private Procedures() {}
 
@@ -40,9 +50,9 @@ public final class Procedures {
       Identifier identifier, TableCatalog sparkCatalog, Catalog catalog) {
     return all()
         .filter(procedure -> procedure.name().equalsIgnoreCase(identifier.name()))
-        .map(procedure -> new SparkProcedure(procedure, sparkCatalog, catalog))
+        .<UnboundProcedure>map(procedure -> new SparkProcedure(procedure, sparkCatalog, catalog))
         .findFirst()
-        .orElseThrow(() -> notFound(identifier));
+        .orElseGet(() -> new Missing(identifier.name()));
   }
 
   public static Identifier[] list(String[] namespace) {
@@ -59,10 +69,17 @@ public final class Procedures {
     return TOPICS.stream().flatMap(topic -> topic.procedures().stream());
   }
 
-  private static TarnException notFound(Identifier identifier) {
-    String names = all().map(Procedure::name).sorted().collect(Collectors.joining(", "));
-    return new TarnException(
-        ErrorCode.INVALID_ARGUMENT,
-        "There is no procedure '%s'. Call one of: %s.".formatted(identifier.name(), names));
+  /** Fails only when it is called, because Spark hides the message of a failure to load. */
+  private record Missing(String name) implements UnboundProcedure {
+    @Override
+    public String description() {
+      String names = all().map(Procedure::name).sorted().collect(Collectors.joining(", "));
+      return "There is no procedure '%s'. Call one of: %s.".formatted(name, names);
+    }
+
+    @Override
+    public BoundProcedure bind(StructType arguments) {
+      throw new TarnException(ErrorCode.INVALID_ARGUMENT, description());
+    }
   }
 }

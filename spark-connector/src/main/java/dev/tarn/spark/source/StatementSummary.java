@@ -8,6 +8,9 @@ import org.apache.spark.sql.execution.SQLExecution;
 
 /** What a snapshot records of its statement: never the text, whose literals may be private. */
 public final class StatementSummary {
+  /** The summary's key for the kind of statement. */
+  public static final String STATEMENT = "tarn.statement";
+
   private StatementSummary() {}
 
   /** The entries for the statement that this thread runs, of a kind such as {@code MERGE}. */
@@ -18,7 +21,7 @@ public final class StatementSummary {
     summary.put("engine-version", spark.version());
     summary.put("app-id", spark.applicationId());
     summary.put("spark.app.id", spark.applicationId());
-    summary.put("tarn.statement", statementKind);
+    summary.put(STATEMENT, statementKind);
     String executionId = spark.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
     if (executionId != null) {
       summary.put("tarn.execution-id", executionId);

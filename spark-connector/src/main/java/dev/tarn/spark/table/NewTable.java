@@ -15,6 +15,7 @@ import dev.tarn.format.partition.NamedTerm;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.settings.CatalogOptions;
+import dev.tarn.format.settings.MaintenanceProperties;
 import dev.tarn.format.settings.MetadataProperties;
 import dev.tarn.format.settings.RowLevelProperties;
 import dev.tarn.format.settings.Setting;
@@ -125,6 +126,7 @@ public final class NewTable {
   private static Map<String, String> defaults(int formatVersion) {
     Map<String, String> properties = new LinkedHashMap<>();
     properties.put(WriteProperties.CODEC.name(), "zstd");
+    properties.put(MaintenanceProperties.AUTO_OPTIMIZE.name(), "true");
     if (formatVersion > 1) {
       ROW_LEVEL_MODES.forEach(
           mode ->

@@ -8,6 +8,7 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.write.UncommittedFiles;
+import dev.tarn.spark.compact.Compactor;
 import dev.tarn.spark.source.SnapshotOptions;
 import dev.tarn.spark.source.StatementSummary;
 import dev.tarn.spark.source.TableHandle;
@@ -71,7 +72,12 @@ public final class SnapshotCommitter {
     mayHaveCommitted = true;
     try {
       TableHandle handle = settings.handle();
-      return handle.commit(marker == null ? operation : marker.once(operation, handle.branch()));
+      Committed committed =
+          handle.commit(marker == null ? operation : marker.once(operation, handle.branch()));
+      if (wapId == null && SnapshotOptions.wapBranch().isEmpty()) {
+        Compactor.afterWrite(handle, committed);
+      }
+      return committed;
     } catch (TarnException e) {
       mayHaveCommitted = e.code() == ErrorCode.COMMIT_OUTCOME_UNKNOWN;
       throw e;

@@ -6,6 +6,7 @@ import dev.tarn.format.commit.Operation;
 import dev.tarn.format.commit.SnapshotSummary;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.metadata.TableMetadata;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +29,12 @@ public record Publish(String wapId) implements Operation {
               .formatted(wapId, table.name()));
     }
     return staged;
+  }
+
+  /** Whether a snapshot was staged, and has not been published. */
+  public static boolean awaits(TableMetadata table, Snapshot snapshot) {
+    return snapshot.summary().containsKey(SnapshotSummary.WAP_ID)
+        && !CherryPick.isOnMain(table, snapshot);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.tarn.spark.procedure.api;
 
 import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.catalog.Table;
+import dev.tarn.format.commit.Committed;
 import dev.tarn.format.commit.Operation;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
@@ -103,12 +104,27 @@ public final class Call {
     return new TableName(parts.subList(1, parts.size() - 1), parts.get(parts.size() - 1));
   }
 
+  /** A name as a user typed it, taken as a namespace of this catalog. */
+  public List<String> namespace(String typedName) {
+    List<String> parts = SqlNames.parse(typedName);
+    boolean namesCatalog = parts.size() > 1 && parts.get(0).equalsIgnoreCase(sparkCatalog.name());
+    return parts.subList(namesCatalog ? 1 : 0, parts.size());
+  }
+
   /** The table given for {@link Parameter#TABLE}, as it was when first asked for. */
   public TableHandle table() {
     if (table == null) {
       table = load(tableName());
     }
     return table;
+  }
+
+  /** As {@link #table()}, for a procedure that cannot be confined to a branch or tag. */
+  public Table wholeTable() {
+    if (table().asOf() != null) {
+      throw invalid("it cannot be run on a branch, tag or snapshot. Name the table alone.");
+    }
+    return table().table();
   }
 
   /** Loads a table as a query would, so the name may end in a branch or tag. */
@@ -131,7 +147,12 @@ public final class Call {
 
   /** Commits to {@link #table()}, and returns the table as that left it. */
   public Table commit(Operation operation) {
-    return table().commit(new Annotated(operation, StatementSummary.of(statementKind()))).table();
+    return commit(table(), operation).table();
+  }
+
+  /** Commits, with a summary that names this procedure. */
+  public Committed commit(TableHandle target, Operation operation) {
+    return target.commit(new Annotated(operation, StatementSummary.of(statementKind())));
   }
 
   /** A table's name with its catalog, quoted for use in SQL. */

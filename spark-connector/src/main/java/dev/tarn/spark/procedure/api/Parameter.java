@@ -15,6 +15,9 @@ public record Parameter<T>(
   public static final Parameter<String> TABLE =
       required("table", ArgumentType.STRING, "The table's name.");
 
+  public static final Parameter<Boolean> DRY_RUN =
+      withDefault("dry_run", ArgumentType.BOOLEAN, false, "Only report what would be done.");
+
   public static <T> Parameter<T> required(String name, ArgumentType<T> type, String meaning) {
     return new Parameter<>(name, type, true, null, meaning);
   }

@@ -1,7 +1,6 @@
 package dev.tarn.spark.procedure.api;
 
 import dev.tarn.format.catalog.Catalog;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -18,23 +17,8 @@ import org.apache.spark.sql.types.StructType;
 import scala.Function1;
 
 /** A {@link Procedure} of one catalog, as Spark calls it. */
-public final class SparkProcedure implements UnboundProcedure, BoundProcedure {
-  private final Procedure procedure;
-  private final TableCatalog sparkCatalog;
-  private final Catalog catalog;
-  private final List<String> argumentNames;
-
-  public SparkProcedure(Procedure procedure, TableCatalog sparkCatalog, Catalog catalog) {
-    this(procedure, sparkCatalog, catalog, List.of());
-  }
-
-  private SparkProcedure(
-      Procedure procedure, TableCatalog sparkCatalog, Catalog catalog, List<String> argumentNames) {
-    this.procedure = procedure;
-    this.sparkCatalog = sparkCatalog;
-    this.catalog = catalog;
-    this.argumentNames = argumentNames;
-  }
+public record SparkProcedure(Procedure procedure, TableCatalog sparkCatalog, Catalog catalog)
+    implements UnboundProcedure {
 
   @Override
   public String name() {
@@ -48,39 +32,60 @@ public final class SparkProcedure implements UnboundProcedure, BoundProcedure {
 
   @Override
   public BoundProcedure bind(StructType arguments) {
-    return new SparkProcedure(
-        procedure, sparkCatalog, catalog, Arrays.asList(arguments.fieldNames()));
+    return new Bound(List.of(arguments.fieldNames()));
   }
 
-  @Override
-  public ProcedureParameter[] parameters() {
-    return procedure.parameters().stream().map(this::toSpark).toArray(ProcedureParameter[]::new);
-  }
+  /**
+   * A class of its own: Spark would take a procedure that is both for bound too early, and fail on
+   * an argument that takes more than one pass to resolve.
+   */
+  private final class Bound implements BoundProcedure {
+    private final List<String> argumentNames;
 
-  @Override
-  public boolean isDeterministic() {
-    return false;
-  }
+    Bound(List<String> argumentNames) {
+      this.argumentNames = argumentNames;
+    }
 
-  @Override
-  public Iterator<Scan> call(InternalRow arguments) {
-    List<Row> rows = new Call(procedure, arguments, sparkCatalog, catalog).run();
-    StructType type = procedure.resultType();
-    return type.isEmpty()
-        ? Collections.emptyIterator()
-        : List.<Scan>of(new Result(type, rows)).iterator();
-  }
+    @Override
+    public String name() {
+      return procedure.name();
+    }
 
-  private ProcedureParameter toSpark(Parameter<?> parameter) {
-    // Spark matches names exactly, so each parameter takes the spelling that the caller used.
-    String name =
-        argumentNames.stream()
-            .filter(parameter.name()::equalsIgnoreCase)
-            .findFirst()
-            .orElse(parameter.name());
-    ProcedureParameter.Builder builder =
-        ProcedureParameter.in(name, parameter.type().sqlType()).comment(parameter.meaning());
-    return (parameter.required() ? builder : builder.defaultValue("NULL")).build();
+    @Override
+    public String description() {
+      return procedure.meaning();
+    }
+
+    @Override
+    public ProcedureParameter[] parameters() {
+      return procedure.parameters().stream().map(this::toSpark).toArray(ProcedureParameter[]::new);
+    }
+
+    @Override
+    public boolean isDeterministic() {
+      return false;
+    }
+
+    @Override
+    public Iterator<Scan> call(InternalRow arguments) {
+      List<Row> rows = new Call(procedure, arguments, sparkCatalog, catalog).run();
+      StructType type = procedure.resultType();
+      return type.isEmpty()
+          ? Collections.emptyIterator()
+          : List.<Scan>of(new Result(type, rows)).iterator();
+    }
+
+    private ProcedureParameter toSpark(Parameter<?> parameter) {
+      // Spark matches names exactly, so each parameter takes the spelling that the caller used.
+      String name =
+          argumentNames.stream()
+              .filter(parameter.name()::equalsIgnoreCase)
+              .findFirst()
+              .orElse(parameter.name());
+      ProcedureParameter.Builder builder =
+          ProcedureParameter.in(name, parameter.type().sqlType()).comment(parameter.meaning());
+      return (parameter.required() ? builder : builder.defaultValue("NULL")).build();
+    }
   }
 
   private record Result(StructType readSchema, List<Row> values) implements LocalScan {

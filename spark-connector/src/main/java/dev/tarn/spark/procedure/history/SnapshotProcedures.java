@@ -24,7 +24,7 @@ import org.apache.spark.sql.RowFactory;
 
 /** Chooses which snapshot is current: going back, and publishing what was staged. */
 public final class SnapshotProcedures {
-  private static final String MOVED = "previous_snapshot_id BIGINT, current_snapshot_id BIGINT";
+  static final String MOVED = "previous_snapshot_id BIGINT, current_snapshot_id BIGINT";
   private static final String PICKED = "source_snapshot_id BIGINT, current_snapshot_id BIGINT";
 
   private static final Parameter<Long> SNAPSHOT_ID =
@@ -83,10 +83,7 @@ public final class SnapshotProcedures {
   }
 
   private static HeadMove moveOfMain(Call call, Operation operation) {
-    if (call.table().asOf() != null) {
-      throw call.invalid(
-          "it works on main, so name the table alone. REPLACE BRANCH moves a branch.");
-    }
+    call.wholeTable();
     return HeadMove.by(call, SnapshotRef.MAIN, operation);
   }
 

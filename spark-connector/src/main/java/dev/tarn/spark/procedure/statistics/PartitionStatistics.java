@@ -68,7 +68,8 @@ final class PartitionStatistics {
             new StructType(List.of()),
             properties,
             SortOrder.UNSORTED.id(),
-            List.of());
+            List.of(),
+            "");
     try (RowWriter writer = new RowWriter(target)) {
       PartitionTotals.of(table.storage(), metadata, snapshot)
           .forEach(totals -> writer.write(row(partitionType, totals)));

@@ -1,0 +1,104 @@
+package dev.tarn.format.maintenance.cleanup;
+
+import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.catalog.Table;
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
+import dev.tarn.format.manifest.Parallel;
+import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.metadata.TableName;
+import dev.tarn.format.schema.NameMapping;
+import dev.tarn.format.storage.Locations;
+import dev.tarn.format.write.FileLocations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Finds the catalog's other tables, live or dropped, that may have files in a table's folder. */
+final class Neighbours {
+  private final Catalog catalog;
+  private final Table table;
+  private final String folder;
+
+  private Neighbours(Catalog catalog, Table table) {
+    this.catalog = catalog;
+    this.table = table;
+    this.folder = table.metadata().location();
+  }
+
+  static List<Table> ofLive(Catalog catalog, Table table) {
+    return new Neighbours(catalog, table).find(false);
+  }
+
+  /** A live table of the same name counts: it is another one, or this one brought back. */
+  static List<Table> ofDropped(Catalog catalog, Table table) {
+    return new Neighbours(catalog, table).find(true);
+  }
+
+  static boolean anySharesFolder(List<Table> neighbours, Table table) {
+    return neighbours.stream()
+        .anyMatch(
+            other -> Locations.same(other.metadata().location(), table.metadata().location()));
+  }
+
+  private List<Table> find(boolean isDropped) {
+    List<TableName> names =
+        catalog.listAllTables().stream()
+            .filter(name -> isDropped || !name.equals(table.name()))
+            .toList();
+    List<Optional<Table>> tables =
+        new ArrayList<>(Parallel.map(names, name -> open(name, () -> catalog.find(name))));
+    // The dropped ones are listed last, so a table that is being dropped is in at least one list.
+    tables.addAll(
+        Parallel.map(
+            catalog.listDropped().stream()
+                .filter(dropped -> !dropped.metadataLocation().equals(table.metadataFile()))
+                .toList(),
+            dropped -> open(dropped.name(), () -> Optional.of(catalog.loadDropped(dropped)))));
+    return tables.stream().flatMap(Optional::stream).toList();
+  }
+
+  private Optional<Table> open(TableName name, Supplier<Optional<Table>> load) {
+    try {
+      return load.get().filter(this::mayReachIn);
+    } catch (TarnException e) {
+      if (e.code() == ErrorCode.FILE_NOT_FOUND || isUnreadableElsewhere(e)) {
+        return Optional.empty();
+      }
+      throw CleanupErrors.unreadableNeighbour(table.name(), name, e);
+    }
+  }
+
+  /** Such an error names the metadata file. One bad table must not stop all cleanup for good. */
+  private boolean isUnreadableElsewhere(TarnException failure) {
+    return (failure.code() == ErrorCode.CORRUPT_FILE || failure.code() == ErrorCode.UNSUPPORTED)
+        && !String.valueOf(failure.getMessage()).contains(Locations.path(folder) + "/");
+  }
+
+  private boolean mayReachIn(Table other) {
+    TableMetadata metadata = other.metadata();
+    // Imported files can be anywhere, and are read through a name mapping.
+    if (metadata.properties().containsKey(NameMapping.PROPERTY)
+        || Objects.equals(metadata.uuid(), table.metadata().uuid())) {
+      return true;
+    }
+    Stream<String> places =
+        Stream.of(
+            metadata.location(),
+            FileLocations.dataFolder(metadata.location(), metadata.properties()),
+            other.metadataFile());
+    Stream<String> manifestLists =
+        metadata.snapshots().stream().map(Snapshot::manifestList).filter(Objects::nonNull);
+    return Stream.concat(places, manifestLists).anyMatch(this::overlaps);
+  }
+
+  private boolean overlaps(String place) {
+    return Locations.same(folder, place)
+        || Locations.isInside(folder, place)
+        || Locations.isInside(place, folder);
+  }
+}
