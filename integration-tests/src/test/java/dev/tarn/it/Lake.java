@@ -80,11 +80,20 @@ public final class Lake {
 
   /** This engine's usual session. */
   public synchronized Session session(Engine engine) {
-    return sessions.computeIfAbsent(engine, this::newSession);
+    Session session = sessions.get(engine);
+    if (session == null) {
+      session = newSession(engine);
+      sessions.put(engine, session);
+    }
+    return session;
   }
 
   /** A further session, with its own settings and catalog instance, over the same tables. */
   public synchronized Session newSession(Engine engine) {
+    if (engine == Engine.ICEBERG && !namespaceCreated && !catalogOptions.containsKey("type")) {
+      // The embedded catalog's database is Tarn's to create.
+      tarn();
+    }
     SparkSession spark = SharedSpark.newSession(engine);
     String prefix = "spark.sql.catalog." + CATALOG;
     spark.conf().set(prefix, engine.catalogClass());

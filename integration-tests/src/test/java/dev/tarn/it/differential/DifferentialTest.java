@@ -2,13 +2,16 @@ package dev.tarn.it.differential;
 
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.tarn.it.Checkout;
 import dev.tarn.it.Engine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -32,19 +35,14 @@ class DifferentialTest {
         .mapToObj(seed -> dynamicTest("seed " + seed, () -> run(seed)));
   }
 
-  private static void run(long seed) {
+  private static void run(long seed) throws IOException {
     Subject table = new Subject(seed);
     try {
       changeAndCheck(table);
     } catch (Exception | AssertionError e) {
-      throw new AssertionError(
-          "Seed %d: %s\n%s\nafter:\n%s"
-              .formatted(
-                  seed,
-                  e.getMessage(),
-                  e.getCause() == null ? "" : ExceptionUtils.getRootCauseMessage(e),
-                  String.join("\n", table.log)),
-          e);
+      Path folder = Checkout.root().resolve("integration-tests/target/differential");
+      Path log = Files.write(Files.createDirectories(folder).resolve(seed + ".sql"), table.log);
+      throw new AssertionError("Seed %d, after the statements in %s".formatted(seed, log), e);
     }
   }
 
