@@ -1,30 +1,60 @@
 package dev.tarn.format.commit;
 
 import dev.tarn.format.evolution.Promotions;
+import dev.tarn.format.expression.Constant;
+import dev.tarn.format.expression.Expression;
+import dev.tarn.format.expression.Expressions;
+import dev.tarn.format.expression.Term;
 import dev.tarn.format.manifest.ColumnStatistics;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.format.schema.Type;
 import dev.tarn.format.settings.MetadataProperties;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks that files written under one schema fit the one that the table has by the time they are
+ * Checks that a change made under one schema fits the one that the table has by the time it is
  * committed. Most schema changes are harmless, since columns go by id.
  */
 final class SchemaCheck {
   private SchemaCheck() {}
 
-  static void check(Attempt attempt, List<ContentFile> dataFiles) {
+  static void check(Attempt attempt, FileChange change) {
     Schema written = attempt.workspace().start().metadata().schema();
     Schema current = attempt.workspace().loaded().metadata().schema();
-    if (dataFiles.isEmpty() || written.id() == current.id()) {
+    if (written.id() == current.id()) {
       return;
     }
+    change.reads().forEach(read -> checkFilter(attempt, read.filter(), current));
+    checkFilter(
+        attempt, Objects.requireNonNullElse(change.removeMatching(), Constant.TRUE), current);
+    List<ContentFile> dataFiles = FileEdits.dataFiles(change.added());
+    if (!dataFiles.isEmpty()) {
+      checkFiles(attempt, dataFiles, written, current);
+    }
+  }
+
+  /** A filter cannot be tested on newer files that hold its column in a wider type. */
+  private static void checkFilter(Attempt attempt, Expression filter, Schema current) {
+    List<Term> terms = new ArrayList<>();
+    Expressions.forEachLeaf(filter, leaf -> terms.addAll(leaf.terms()));
+    for (Term term : terms) {
+      Type now = current.findField(term.fieldId()).map(Field::type).orElse(term.columnType());
+      if (!now.isNested() && !now.equals(term.columnType())) {
+        throw CommitErrors.stale(
+            attempt.name(), "the type of column '%s' changed meanwhile".formatted(term.name()));
+      }
+    }
+  }
+
+  private static void checkFiles(
+      Attempt attempt, List<ContentFile> dataFiles, Schema written, Schema current) {
     for (Field field : current.allFields()) {
       Field before = written.findField(field.id()).orElse(null);
       boolean fits =

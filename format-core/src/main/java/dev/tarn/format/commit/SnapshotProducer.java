@@ -56,7 +56,7 @@ final class SnapshotProducer {
 
   private FileEdits checkAndPlan() {
     List<ContentFile> dataFiles = FileEdits.dataFiles(change.added());
-    SchemaCheck.check(attempt, dataFiles);
+    SchemaCheck.check(attempt, change);
     if (!dataFiles.isEmpty() && change.intent() != FileChange.Intent.REWRITE) {
       SchemaCheck.checkConstraints(attempt);
     }

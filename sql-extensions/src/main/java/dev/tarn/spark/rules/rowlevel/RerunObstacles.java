@@ -6,7 +6,10 @@ import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeRows;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.ExternalRDD;
 import org.apache.spark.sql.execution.LogicalRDD;
@@ -18,7 +21,7 @@ final class RerunObstacles {
   private RerunObstacles() {}
 
   static Optional<String> find(SparkSession spark, LogicalPlan plan) {
-    if (!plan.deterministic()) {
+    if (!Plans.all(plan, LogicalPlan.class).stream().allMatch(RerunObstacles::isDeterministic)) {
       return Optional.of("it is not deterministic");
     }
     if (!Plans.all(Plans.execution(spark, plan).withCachedData(), InMemoryRelation.class)
@@ -33,6 +36,16 @@ final class RerunObstacles {
       }
     }
     return Optional.empty();
+  }
+
+  private static boolean isDeterministic(LogicalPlan node) {
+    return Trees.list(node.expressions()).stream()
+        .allMatch(expression -> expression.deterministic() || isCardinalityCheck(expression));
+  }
+
+  /** Spark numbers a MERGE's target rows, only to notice one that is matched twice. */
+  private static boolean isCardinalityCheck(Expression expression) {
+    return expression instanceof Alias alias && alias.name().equals(MergeRows.ROW_ID());
   }
 
   /** An RDD that only holds a program's own values is as good as a literal. */

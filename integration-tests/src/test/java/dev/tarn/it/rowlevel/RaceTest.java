@@ -1,0 +1,204 @@
+package dev.tarn.it.rowlevel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.it.Lake;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each statement is held after it has chosen its snapshot, while a rival commits. */
+class RaceTest {
+  private static final String NO_RERUNS = "'tarn.conflict.max-reruns' = '0'";
+
+  private final Lake lake = Lake.create();
+  private final Gate gate = new Gate(lake);
+
+  private void create(String properties) {
+    lake.run(
+        "CREATE TABLE t (id INT, n INT) TBLPROPERTIES (" + properties + ")",
+        "INSERT INTO t SELECT /*+ COALESCE(1) */ * FROM VALUES (1, 10), (2, 20), (3, 30)");
+  }
+
+  private void create() {
+    create("'format-version' = '2'");
+  }
+
+  private void race(String statement, String... rival) {
+    gate.race(statement, () -> lake.run(rival));
+  }
+
+  private List<String> rows() {
+    return lake.rows("SELECT id, n FROM t ORDER BY id, n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void differentRowsOfOneFileBothCommitWithoutARerun(int version) {
+    create(NO_RERUNS + ", 'format-version' = '" + version + "'");
+    race("UPDATE t SET n = gate(n) + 1 WHERE id = 2", "UPDATE t SET n = 0 WHERE id IN (1, 3)");
+
+    assertThat(rows()).containsExactly("1 | 0", "2 | 21", "3 | 0");
+    assertThat(lake.iceberg().value("SELECT sum(n) FROM t")).isEqualTo("21");
+  }
+
+  @Test
+  void mergesOfDifferentKeysBothCommitWithoutARerun() {
+    create(NO_RERUNS);
+    String merge =
+        "MERGE INTO t USING (SELECT %s AS id, 0 AS n FROM VALUES (%d), (%d)) s ON t.id = s.id"
+            + " WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *";
+    race(merge.formatted("gate(col1)", 1, 5), merge.formatted("col1", 2, 4));
+
+    assertThat(rows()).containsExactly("1 | 0", "2 | 0", "3 | 30", "4 | 0", "5 | 0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"merge-on-read", "copy-on-write"})
+  void noUpdateIsLost(String mode) {
+    create("'write.update.mode' = '" + mode + "', 'write.update.isolation-level' = 'snapshot'");
+    race("UPDATE t SET n = gate(n) + 1 WHERE id = 1", "UPDATE t SET n = n + 5 WHERE id = 1");
+
+    assertThat(rows()).containsExactly("1 | 16", "2 | 20", "3 | 30");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"serializable", "snapshot"})
+  void onlySnapshotIsolationAllowsWriteSkew(String isolation) {
+    create("'write.update.isolation-level' = '" + isolation + "'");
+    String withdraw = "UPDATE t SET n = %s - 50 WHERE id = %d AND (SELECT sum(n) FROM t) >= 50";
+    race(withdraw.formatted("gate(n)", 1), withdraw.formatted("n", 2));
+
+    assertThat(lake.value("SELECT sum(n) FROM t"))
+        .isEqualTo(isolation.equals("snapshot") ? "-40" : "10");
+  }
+
+  @Test
+  void aCountFromMetadataIsValidatedToo() {
+    create();
+    race(
+        "UPDATE t SET n = gate(0) + (SELECT count(*) FROM t) WHERE id = 1",
+        "INSERT INTO t VALUES (4, 40)");
+
+    assertThat(lake.value("SELECT n FROM t WHERE id = 1")).isEqualTo("4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "WHEN MATCHED THEN UPDATE SET n = t.n + 1"})
+  void twoMergesInsertOneKeyOnce(String matched) {
+    create();
+    String merge =
+        "MERGE INTO t USING (SELECT %s AS id, 0 AS n) s ON t.id = s.id %s WHEN NOT MATCHED THEN"
+            + " INSERT *";
+    race(merge.formatted("gate(7)", matched), merge.formatted("7", matched));
+
+    assertThat(lake.rows("SELECT n FROM t WHERE id = 7"))
+        .containsExactly(matched.isEmpty() ? "0" : "1");
+  }
+
+  @Test
+  void aMergeWhoseSourceReadsItsTargetSeesTheRivalsRow() {
+    create();
+    race(
+        """
+        MERGE INTO t USING (SELECT 1 AS id, gate(n) AS n FROM t WHERE id = 2) s ON t.id = s.id
+        WHEN MATCHED THEN UPDATE SET *\
+        """,
+        "UPDATE t SET n = 99 WHERE id = 2");
+
+    assertThat(rows()).containsExactly("1 | 99", "2 | 99", "3 | 30");
+  }
+
+  @Test
+  void aRerunSeesAColumnThatWasAddedMeanwhile() {
+    create();
+    race(
+        "UPDATE t SET n = gate(n) + 1 WHERE id = 1",
+        "ALTER TABLE t ADD COLUMN note STRING",
+        "UPDATE t SET note = 'kept' WHERE id = 1");
+
+    assertThat(lake.rows("SELECT * FROM t WHERE id = 1")).containsExactly("1 | 11 | kept");
+  }
+
+  @Test
+  void aWriteSurvivesARenameAndAWidening() {
+    create(NO_RERUNS);
+    race(
+        "UPDATE t SET n = gate(n) + 1 WHERE id = 1",
+        "ALTER TABLE t RENAME COLUMN n TO m",
+        "ALTER TABLE t ALTER COLUMN m TYPE BIGINT",
+        "INSERT INTO t VALUES (0, 5), (5, 50)");
+
+    assertThat(lake.value("SELECT sum(m) FROM t")).isEqualTo("116");
+  }
+
+  @Test
+  void aFilterOnAColumnThatWasWidenedIsAnalysedAgain() {
+    create();
+    race(
+        "UPDATE t SET id = gate(id) + 100 WHERE n > 20",
+        "ALTER TABLE t ALTER COLUMN n TYPE BIGINT",
+        "INSERT INTO t VALUES (4, 5), (5, 5000000000)");
+
+    assertThat(lake.rows("SELECT id FROM t WHERE id > 100"))
+        .containsExactlyInAnyOrder("103", "105");
+  }
+
+  @Test
+  void aWriterWhoseFilesWereCompactedAndWhoseSnapshotExpiredReruns() {
+    create();
+    lake.run("INSERT INTO t VALUES (4, 40)");
+    race(
+        "UPDATE t SET n = gate(n) + 1 WHERE id = 1",
+        "DELETE FROM t WHERE id = 2",
+        "CALL optimize('t')",
+        "CALL system.expire_snapshots(table => 't', older_than => current_timestamp(), retain_last"
+            + " => 1)");
+
+    assertThat(rows()).containsExactly("1 | 11", "3 | 30", "4 | 40");
+  }
+
+  @Test
+  void nothingIsRerunAfterARollback() {
+    create();
+    String first = lake.value("SELECT snapshot_id FROM %s.t.snapshots".formatted(lake.namespace()));
+    lake.run("INSERT INTO t VALUES (4, 40)");
+
+    assertThatThrownBy(
+            () ->
+                race(
+                    "UPDATE t SET n = gate(n) + 1 WHERE id = 1",
+                    "CALL rollback_to_snapshot('t', " + first + ")"))
+        .hasMessageContaining("rolled back");
+    assertThat(rows()).containsExactly("1 | 10", "2 | 20", "3 | 30");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"deterministic", "cached", "checkpoint"})
+  void inputThatCannotBeReadAfreshFailsAndNamesTheOtherCommit(String kind) {
+    create();
+    String column = kind.equals("deterministic") ? "CAST(rand() * 9 AS INT)" : "0";
+    Dataset<Row> source =
+        gate.session().spark().sql("SELECT 1 AS id, " + column + " AS n FROM range(1)");
+    (kind.equals("checkpoint") ? source.localCheckpoint() : source).createOrReplaceTempView("s");
+    if (kind.equals("cached")) {
+      source.cache();
+    }
+
+    assertThatThrownBy(
+            () ->
+                race(
+                    "MERGE INTO t USING s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n ="
+                        + " gate(s.n)",
+                    "UPDATE t SET n = 99 WHERE id = 1"))
+        .hasMessageContaining(kind)
+        .hasMessageContaining(
+            lake.value("SELECT snapshot_id FROM %s.t.refs".formatted(lake.namespace())));
+    assertThat(rows()).containsExactly("1 | 99", "2 | 20", "3 | 30");
+    source.unpersist();
+  }
+}
