@@ -36,7 +36,12 @@
     <!-- Libraries that Spark ships are held at the versions of this Spark. -->
     <spark.version>4.1.2</spark.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <hive.version>2.3.10</hive.version>
+    <orc.version>2.2.2</orc.version>
+    <!-- The version that hadoop-aws asks for. -->
+    <aws.version>2.29.52</aws.version>
     <antlr.version>4.13.1</antlr.version>
+    <iceberg.version>1.12.0</iceberg.version>
   </properties>
 
   <dependencyManagement>
@@ -143,7 +148,7 @@
       <dependency>
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
-        <version>1.12.0</version>
+        <version>${iceberg.version}</version>
       </dependency>
       <dependency>
         <groupId>io.delta</groupId>

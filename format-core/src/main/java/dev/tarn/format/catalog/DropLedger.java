@@ -1,6 +1,7 @@
 package dev.tarn.format.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.schema.Json;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,7 +54,7 @@ public final class DropLedger implements Namespaces {
     }
   }
 
-  public boolean contains(DroppedTable dropped) {
+  private boolean contains(DroppedTable dropped) {
     return stored
         .find(dropped.name().namespace())
         .filter(properties -> properties.containsKey(keyOf(dropped)))
@@ -66,6 +68,21 @@ public final class DropLedger implements Namespaces {
       stored.update(dropped.name().namespace(), Map.of(), List.of(keyOf(dropped)));
     }
     return listed;
+  }
+
+  /** Unlists a table before {@code comeback} makes it live, so that it is never both. */
+  public Table restore(DroppedTable dropped, Supplier<Table> comeback) {
+    if (!remove(dropped)) {
+      throw CatalogErrors.notDropped(dropped);
+    }
+    try {
+      return comeback.get();
+    } catch (TarnException e) {
+      if (e.code() != ErrorCode.COMMIT_OUTCOME_UNKNOWN) {
+        add(dropped);
+      }
+      throw e;
+    }
   }
 
   /** Oldest drop first. */

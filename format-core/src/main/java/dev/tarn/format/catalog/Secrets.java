@@ -1,8 +1,9 @@
 package dev.tarn.format.catalog;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,22 +15,28 @@ public final class Secrets {
   private static final Pattern IN_ADDRESS =
       Pattern.compile("(?i)(?:" + WORDS + ")=([^&;]+)|//[^/:@]*:([^/]+)@");
 
-  private final List<String> values = new ArrayList<>();
+  private final Set<String> values = ConcurrentHashMap.newKeySet();
 
   /** Finds the secrets among these options, also inside addresses. */
   public Secrets(Map<String, String> options) {
     options.forEach(
         (key, value) -> {
-          if (isSecret(key) && !value.isEmpty()) {
-            values.add(value);
+          if (isSecret(key)) {
+            add(value);
             // An OAuth2 credential is "id:secret".
-            values.add(value.substring(value.indexOf(':') + 1));
+            add(value.substring(value.indexOf(':') + 1));
           }
           for (Matcher found = IN_ADDRESS.matcher(value); found.find(); ) {
-            values.add(found.group(found.group(1) == null ? 2 : 1));
+            add(found.group(found.group(1) == null ? 2 : 1));
           }
         });
-    values.removeIf(String::isEmpty);
+  }
+
+  /** Adds a secret that was learnt later, such as a token. */
+  public void add(String secret) {
+    if (!secret.isEmpty()) {
+      values.add(secret);
+    }
   }
 
   private static boolean isSecret(String key) {
@@ -38,7 +45,8 @@ public final class Secrets {
 
   public String hideIn(@Nullable String text) {
     String hidden = String.valueOf(text);
-    for (String secret : values) {
+    for (String secret :
+        values.stream().sorted(Comparator.comparingInt(String::length).reversed()).toList()) {
       hidden = hidden.replace(secret, "***");
     }
     return hidden;

@@ -60,7 +60,8 @@ public sealed interface Requirement {
     return List.of();
   }
 
-  private static Requirement refUnmoved(TableMetadata base, String name) {
+  /** The ref is where it was in {@code base}, or still absent. */
+  static Requirement refUnmoved(TableMetadata base, String name) {
     SnapshotRef ref = base.refs().get(name);
     return new RefAt(name, ref == null ? null : ref.snapshotId());
   }

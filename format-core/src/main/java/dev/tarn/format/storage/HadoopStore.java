@@ -125,6 +125,18 @@ class HadoopStore implements FileStore {
     }
   }
 
+  static void readFully(FSDataInputStream in, long position, ByteBuffer target) throws IOException {
+    int count = target.remaining();
+    if (target.hasArray()) {
+      in.readFully(position, target.array(), target.arrayOffset() + target.position(), count);
+      target.position(target.limit());
+    } else {
+      byte[] bytes = new byte[count];
+      in.readFully(position, bytes);
+      target.put(bytes);
+    }
+  }
+
   private static FileInfo describe(String path, FileStatus status) {
     return new FileInfo(path, status.getLen(), status.getModificationTime(), status.isDirectory());
   }
@@ -132,15 +144,7 @@ class HadoopStore implements FileStore {
   private record OpenFile(FSDataInputStream in) implements ReadableFile {
     @Override
     public void readFully(long position, ByteBuffer target) throws IOException {
-      int count = target.remaining();
-      if (target.hasArray()) {
-        in.readFully(position, target.array(), target.arrayOffset() + target.position(), count);
-        target.position(target.limit());
-      } else {
-        byte[] bytes = new byte[count];
-        in.readFully(position, bytes);
-        target.put(bytes);
-      }
+      HadoopStore.readFully(in, position, target);
     }
 
     @Override

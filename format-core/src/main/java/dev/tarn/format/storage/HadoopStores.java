@@ -15,6 +15,7 @@ import org.apache.hadoop.security.UserGroupInformation;
  * catalog the endpoint and credentials of another.
  */
 final class HadoopStores {
+  private static final String S3A = "org.apache.hadoop.fs.s3a.S3AFileSystem";
   private static final Map<Key, FileStore> OPEN = new ConcurrentHashMap<>();
 
   private HadoopStores() {}
@@ -38,8 +39,17 @@ final class HadoopStores {
 
   private static FileStore open(Configuration configuration, String path) {
     URI uri = new Path(path).toUri();
+    if (Locations.isS3(path)) {
+      configuration.setIfUnset("fs." + Locations.scheme(path) + ".impl", S3A);
+      // Otherwise a hadoop-aws among Spark's own jars would not see our credentials provider.
+      configuration.setBoolean("fs.s3a.classloader.isolation", false);
+    }
     try {
-      return new HadoopStore(FileSystem.newInstance(uri, configuration));
+      FileSystem fileSystem = FileSystem.newInstance(uri, configuration);
+      if (Locations.isS3(path)) {
+        return new S3Store(fileSystem);
+      }
+      return "gs".equals(uri.getScheme()) ? new GcsStore(fileSystem) : new HadoopStore(fileSystem);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (RuntimeException e) {

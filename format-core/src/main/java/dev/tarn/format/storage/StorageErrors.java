@@ -71,6 +71,16 @@ public final class StorageErrors {
         cause);
   }
 
+  static TarnException conditionUnavailable(String path) {
+    return new TarnException(
+        ErrorCode.UNSUPPORTED,
+        """
+        Cannot commit %s: that takes a conditional PUT, which needs hadoop-aws 3.4.2 or later with \
+        fs.s3a.create.conditional.enabled. Or use a catalog of type jdbc or rest.\
+        """
+            .formatted(path));
+  }
+
   static TarnException conditionIgnored(String path) {
     return new TarnException(
         ErrorCode.UNSUPPORTED,

@@ -2,12 +2,15 @@ package dev.tarn.format.catalog.connect;
 
 import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.catalog.hadoop.HadoopCatalog;
+import dev.tarn.format.catalog.hive.HiveCatalog;
 import dev.tarn.format.catalog.jdbc.JdbcCatalog;
+import dev.tarn.format.catalog.rest.RestCatalog;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.settings.CatalogOptions;
 import dev.tarn.format.settings.CatalogOptions.Type;
 import dev.tarn.format.storage.Locations;
+import dev.tarn.format.storage.S3Options;
 import dev.tarn.format.storage.Storage;
 import java.util.HashMap;
 import java.util.Map;
@@ -41,14 +44,8 @@ public final class Catalogs {
               ? JdbcCatalog.embedded(warehouse(name, options), storage)
               : JdbcCatalog.shared(name, options, storage);
       case HADOOP -> new HadoopCatalog(warehouse(name, options), storage);
-      case REST, HIVE ->
-          throw new TarnException(
-              ErrorCode.UNSUPPORTED,
-              """
-              Catalog %s is of type rest or hive, which is not supported; a uri without a type \
-              means hive. Set type to jdbc or hadoop.\
-              """
-                  .formatted(name));
+      case REST -> new RestCatalog(options, hadoop);
+      case HIVE -> new HiveCatalog(options, hadoop);
     };
   }
 
@@ -72,6 +69,7 @@ public final class Catalogs {
   public static Map<String, String> hadoopSettings(
       Map<String, String> options, Map<String, String> hadoopOverrides) {
     Map<String, String> settings = new HashMap<>(hadoopOverrides);
+    settings.putAll(S3Options.toHadoop(options));
     settings.putAll(CatalogOptions.withPrefix(options, "hadoop."));
     return settings;
   }
