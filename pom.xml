@@ -20,6 +20,7 @@
   <modules>
     <module>parquet-io</module>
     <module>format-core</module>
+    <module>foreign-formats</module>
     <module>spark-connector</module>
     <module>sql-extensions</module>
     <module>bundle</module>

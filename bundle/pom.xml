@@ -46,6 +46,14 @@
                   <pattern>org.brotli</pattern>
                   <shadedPattern>dev.tarn.shaded.brotli</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>io.delta.kernel</pattern>
+                  <shadedPattern>dev.tarn.shaded.kernel</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson.datatype.jdk8</pattern>
+                  <shadedPattern>dev.tarn.shaded.jdk8</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>

@@ -216,6 +216,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-spark_4.1_2.13</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

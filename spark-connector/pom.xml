@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tarn</groupId>
-      <artifactId>tarn-format-core</artifactId>
+      <artifactId>tarn-foreign-formats</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

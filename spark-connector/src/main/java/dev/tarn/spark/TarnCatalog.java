@@ -4,8 +4,9 @@ import dev.tarn.format.commit.Committed;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.maintenance.cleanup.Purge;
-import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.metadata.TableName;
+import dev.tarn.spark.delta.DeletesBeforePublishing;
+import dev.tarn.spark.delta.DeltaNames;
 import dev.tarn.spark.function.Functions;
 import dev.tarn.spark.procedure.Procedures;
 import dev.tarn.spark.source.SparkCatalogOptions;
@@ -16,11 +17,11 @@ import dev.tarn.spark.table.StagedTarnTable;
 import dev.tarn.spark.table.TableAlteration;
 import dev.tarn.spark.table.TableLoader;
 import dev.tarn.spark.table.TarnTable;
+import dev.tarn.spark.table.Travel;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
@@ -70,26 +71,28 @@ public class TarnCatalog extends NamespaceCatalog
   public Table loadTable(Identifier identifier) throws NoSuchTableException {
     TableName name = TableLoader.nameOf(identifier);
     return loader()
-        .load(name, UnaryOperator.identity())
+        .load(name, Travel.NONE)
         .or(() -> loader().loadView(name))
         .orElseThrow(() -> new NoSuchTableException(identifier));
   }
 
   @Override
   public Table loadTable(Identifier identifier, String version) throws NoSuchTableException {
-    return load(identifier, table -> TableLoader.atVersion(table, version));
+    return load(identifier, new Travel.Version(version));
   }
 
   @Override
   public Table loadTable(Identifier identifier, long timestampMicros) throws NoSuchTableException {
-    return load(
-        identifier,
-        table -> table.at(new AsOf.Time(DateTimeUtils.microsToInstant(timestampMicros))));
+    return load(identifier, new Travel.Time(DateTimeUtils.microsToInstant(timestampMicros)));
   }
 
   @Override
   public Table createTable(Identifier identifier, TableInfo info)
       throws TableAlreadyExistsException {
+    if (DeltaNames.isRegistration(info)) {
+      DeltaNames names = new DeltaNames(name(), catalog());
+      return creating(identifier, () -> names.register(TableLoader.nameOf(identifier), info));
+    }
     TableHandle staged = stageCreate(identifier, info).handle();
     return tableOf(creating(identifier, () -> staged.commit(attempt -> List.of())));
   }
@@ -119,6 +122,7 @@ public class TarnCatalog extends NamespaceCatalog
         loader()
             .find(TableLoader.nameOf(identifier))
             .orElseThrow(() -> new NoSuchTableException(identifier));
+    DeletesBeforePublishing.foldIfTurnedOn(table, List.of(changes));
     return tableOf(
         DdlErrors.naming(
             "alter",
@@ -175,8 +179,7 @@ public class TarnCatalog extends NamespaceCatalog
     return new TableLoader(name(), catalog());
   }
 
-  private Table load(Identifier identifier, UnaryOperator<TableHandle> travel)
-      throws NoSuchTableException {
+  private Table load(Identifier identifier, Travel travel) throws NoSuchTableException {
     return loader()
         .load(TableLoader.nameOf(identifier), travel)
         .orElseThrow(() -> new NoSuchTableException(identifier));

@@ -5,6 +5,8 @@ import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
 import dev.tarn.format.expression.Expressions;
 import dev.tarn.format.manifest.ContentFile;
+import dev.tarn.format.manifest.FileContent;
+import dev.tarn.format.manifest.FileDifference;
 import dev.tarn.format.manifest.FileFilter;
 import dev.tarn.format.manifest.ManifestContents;
 import dev.tarn.format.manifest.ManifestEntry;
@@ -14,6 +16,7 @@ import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.scan.DeleteIndex;
 import dev.tarn.format.scan.ScanTask;
+import dev.tarn.format.schema.MetadataColumns;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -34,11 +37,11 @@ final class CommitChanges {
   private final Manifests manifests;
   private final FileFilter filter;
   private final Set<Integer> statisticsIds;
-  private final List<ManifestFile> before;
+  private final @Nullable Snapshot parent;
+  private final Snapshot snapshot;
   private final List<ManifestFile> after;
   private final DeleteIndex deletesBefore;
   private final DeleteIndex deletesAfter;
-  private final long snapshotId;
   private final int ordinal;
   private final List<ChangeTask> tasks = new ArrayList<>();
 
@@ -46,38 +49,43 @@ final class CommitChanges {
     this.table = scan.table();
     this.manifests = new Manifests(scan.storage(), table);
     this.filter = new FileFilter(table, scan.filter());
-    this.before = parent == null ? List.of() : manifests.list(parent);
+    this.parent = parent;
+    this.snapshot = snapshot;
+    List<ManifestFile> before = parent == null ? List.of() : manifests.list(parent);
     this.after = manifests.list(snapshot);
     this.deletesBefore = DeleteIndex.load(manifests, table, before, filter);
     this.deletesAfter = DeleteIndex.load(manifests, table, after, filter);
-    this.snapshotId = snapshot.id();
     this.ordinal = ordinal;
     this.statisticsIds = new HashSet<>(Expressions.fieldIds(scan.filter()));
+    statisticsIds.add(MetadataColumns.DELETE_FILE_PATH.id());
     statisticsIds.addAll(deletesBefore.equalityIds());
     statisticsIds.addAll(deletesAfter.equalityIds());
   }
 
   List<ChangeTask> plan() {
-    FileDifference data = difference(ManifestFile.Content.DATA);
-    data.removed().forEach(file -> add(Type.DELETE, file, deletesBefore.forDataFile(file), null));
-    data.added().forEach(file -> add(Type.INSERT, file, deletesAfter.forDataFile(file), null));
-    Set<String> added = new HashSet<>();
-    data.added().forEach(file -> added.add(file.file().path()));
-    compareKeptFiles(added);
+    FileDifference files = FileDifference.between(manifests, parent, snapshot, statisticsIds);
+    dataIn(files.lost())
+        .forEach(file -> add(Type.DELETE, file, deletesBefore.forDataFile(file), null));
+    dataIn(files.gained())
+        .forEach(file -> add(Type.INSERT, file, deletesAfter.forDataFile(file), null));
+    compareKeptFiles(files);
     tasks.sort(ORDER);
     return tasks;
   }
 
-  private FileDifference difference(ManifestFile.Content content) {
-    return FileDifference.between(manifests, content, before, after, statisticsIds);
+  private static Stream<ManifestEntry> dataIn(List<ManifestEntry> entries) {
+    return entries.stream().filter(entry -> entry.file().content() == FileContent.DATA);
   }
 
   /** Finds the files on both sides whose deletes differ. */
-  private void compareKeptFiles(Set<String> addedPaths) {
-    FileDifference deletes = difference(ManifestFile.Content.DELETES);
+  private void compareKeptFiles(FileDifference difference) {
+    Set<String> addedPaths = new HashSet<>();
+    dataIn(difference.gained()).forEach(entry -> addedPaths.add(entry.file().path()));
     Set<@Nullable String> targets = new HashSet<>();
-    Stream.concat(deletes.removed().stream(), deletes.added().stream())
-        .forEach(entry -> targets.add(DeleteIndex.targetOf(entry.file())));
+    difference
+        .allFiles()
+        .filter(file -> file.content() != FileContent.DATA)
+        .forEach(file -> targets.add(DeleteIndex.targetOf(file)));
     if (targets.isEmpty()) {
       return;
     }
@@ -133,7 +141,7 @@ final class CommitChanges {
               file.sizeBytes(),
               deletes,
               residual);
-      tasks.add(new ChangeTask(type, live, otherDeletes, snapshotId, ordinal));
+      tasks.add(new ChangeTask(type, live, otherDeletes, snapshot.id(), ordinal));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.tarn.format.commit;
 
 import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.catalog.Table;
+import dev.tarn.format.catalog.TableCommit;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import java.util.ArrayDeque;
@@ -50,7 +51,11 @@ public final class Committer {
       turns.forEach(CommitQueue::endTurn);
       commits.forEach(PendingCommit::cleanUp);
     }
-    return commits.stream().map(PendingCommit::result).toList();
+    List<Committed> results = commits.stream().map(PendingCommit::result).toList();
+    for (CommitObserver observer : CommitObserver.ALL) {
+      results.forEach(result -> observer.committed(catalog, result.table()));
+    }
+    return results;
   }
 
   private static void awaitTurns(List<PendingCommit> commits, Deque<CommitQueue> turns) {
@@ -65,12 +70,14 @@ public final class Committer {
 
   private void attempt(List<PendingCommit> commits, Retries retries) {
     List<Proposal> proposals = commits.stream().map(this::propose).toList();
+    List<TableCommit> requests = proposals.stream().map(Proposal::toCommit).toList();
+    CommitObserver.ALL.forEach(observer -> requests.forEach(observer::check));
     List<Table> published;
     try {
       published =
           proposals.stream().allMatch(Proposal::changesNothing)
               ? proposals.stream().map(Proposal::base).toList()
-              : catalog.commit(proposals.stream().map(Proposal::toCommit).toList());
+              : catalog.commit(requests);
     } catch (TarnException e) {
       if (e.code() == ErrorCode.COMMIT_RACE_LOST) {
         retries.waitAfter(e);

@@ -9,6 +9,7 @@ import dev.tarn.format.scan.TaskReader;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.MetadataColumns;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.format.settings.DeltaProperties;
 import dev.tarn.format.settings.RowLevelProperties;
 import dev.tarn.format.settings.Setting;
 import dev.tarn.format.write.TableWriter;
@@ -36,9 +37,13 @@ public final class Survivors implements Serializable {
     this.reader = TaskReader.of(target.storage(), table, Schema.of(columns));
   }
 
-  /** Whether a statement in this mode copies them. Format version 1 has no other way. */
+  /**
+   * Whether a statement in this mode copies them. Format version 1 and Delta readers have no other
+   * way.
+   */
   public static boolean areCopied(TableMetadata table, Setting<RowLevelProperties.Mode> mode) {
     return table.formatVersion() == 1
+        || DeltaProperties.PUBLISH.from(table.properties())
         || mode.from(table.properties()) == RowLevelProperties.Mode.COPY_ON_WRITE;
   }
 

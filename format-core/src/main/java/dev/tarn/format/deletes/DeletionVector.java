@@ -23,13 +23,20 @@ public final class DeletionVector {
 
   public static byte[] encode(Positions positions) {
     RoaringBitmap bitmap = positions.bitmap();
-    int length = HEADER_BYTES + Integer.BYTES + bitmap.serializedSizeInBytes();
-    ByteBuffer blob = ByteBuffer.allocate(length + FRAME_BYTES).putInt(length).putInt(MAGIC);
+    ByteBuffer content =
+        ByteBuffer.allocate(HEADER_BYTES + Integer.BYTES + bitmap.serializedSizeInBytes())
+            .putInt(MAGIC);
     // One 32-bit bitmap, for the positions whose upper half is zero.
-    blob.order(ByteOrder.LITTLE_ENDIAN).putLong(1).putInt(0);
-    bitmap.serialize(blob);
-    blob.order(ByteOrder.BIG_ENDIAN).putInt(checksum(blob.array(), length));
-    return blob.array();
+    content.order(ByteOrder.LITTLE_ENDIAN).putLong(1).putInt(0);
+    bitmap.serialize(content);
+    return frame(content.array());
+  }
+
+  /** Puts the length before, and the checksum after, a magic number and its bitmap. */
+  public static byte[] frame(byte[] content) {
+    ByteBuffer blob =
+        ByteBuffer.allocate(content.length + FRAME_BYTES).putInt(content.length).put(content);
+    return blob.putInt(checksum(blob.array(), content.length)).array();
   }
 
   /**

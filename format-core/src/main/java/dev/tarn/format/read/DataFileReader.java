@@ -14,6 +14,7 @@ import dev.tarn.parquet.read.ReadCounters;
 import dev.tarn.parquet.vector.BatchSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Reads files into batches of one projection, finding columns by field id. It is for one thread,
@@ -54,9 +55,17 @@ public final class DataFileReader {
 
   /** Whether a Parquet file's columns carry field ids, as those written for a table do. */
   public static boolean hasFieldIds(Storage storage, String path) {
-    try (StoredFile source = new StoredFile(storage, path, storage.info(path).lengthBytes());
+    long lengthBytes = storage.info(path).lengthBytes();
+    return fromFooter(
+        storage, path, lengthBytes, file -> ParquetProjection.hasFieldIds(file.schema()));
+  }
+
+  /** What a Parquet file's footer tells. */
+  public static <T> T fromFooter(
+      Storage storage, String path, long lengthBytes, Function<ParquetFile, T> question) {
+    try (StoredFile source = new StoredFile(storage, path, lengthBytes);
         ParquetFile file = new ParquetFile(source, new ReadCounters())) {
-      return ParquetProjection.hasFieldIds(file.schema());
+      return question.apply(file);
     } catch (RuntimeException e) {
       throw ReadErrors.explain(path, e);
     }

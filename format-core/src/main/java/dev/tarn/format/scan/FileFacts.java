@@ -10,11 +10,12 @@ import dev.tarn.format.manifest.FileContent;
 import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.format.schema.Primitive;
+import dev.tarn.format.settings.ReadProperties;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** What is certain about the live rows of one data file, without opening it. */
-record FileFacts(ContentFile file, PartitionSpec spec, long liveRows) {
+record FileFacts(ContentFile file, PartitionSpec spec, long liveRows, boolean exactBounds) {
 
   /** Whether every row passes the filter, and only positions are deleted. */
   static boolean canBeCounted(ScanTask task) {
@@ -34,7 +35,11 @@ record FileFacts(ContentFile file, PartitionSpec spec, long liveRows) {
             ? task.deletes().stream().mapToLong(ContentFile::recordCount).sum()
             : PositionDeletes.load(scan.storage(), file.path(), task.deletes())
                 .countBetween(0, file.recordCount());
-    return new FileFacts(file, scan.table().spec(file.specId()), file.recordCount() - deleted);
+    return new FileFacts(
+        file,
+        scan.table().spec(file.specId()),
+        file.recordCount() - deleted,
+        ReadProperties.EXACT_BOUNDS.from(scan.table().properties()));
   }
 
   /** Whether the file's partition gives the column's value. */
@@ -62,7 +67,8 @@ record FileFacts(ContentFile file, PartitionSpec spec, long liveRows) {
     // Writers widen a zero bound to take in both signs, and cut long strings short.
     boolean signedZero = column.type().isFloatingPoint() && ((Number) bound).doubleValue() == 0;
     boolean mayBeCut = bound instanceof String || bound instanceof ByteBuffer;
-    return isConstant(column) || (liveRows == file.recordCount() && !signedZero && !mayBeCut);
+    return isConstant(column)
+        || (exactBounds && liveRows == file.recordCount() && !signedZero && !mayBeCut);
   }
 
   /** How many live rows are not NULL in this column, or -1 if that is not known. */

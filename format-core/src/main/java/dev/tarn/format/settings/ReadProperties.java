@@ -23,5 +23,12 @@ public final class ReadProperties {
           "Whether the name mapping alone finds columns in Parquet files, whatever ids they"
               + " carry.");
 
+  public static final Setting<Boolean> EXACT_BOUNDS =
+      Setting.flag(
+          "tarn.read.exact-bounds",
+          true,
+          "Whether min and max may be answered from files' bounds. Turn it off if a writer rounded"
+              + " them.");
+
   private ReadProperties() {}
 }

@@ -18,6 +18,7 @@ public final class TableProperties {
       List.of(
           CleanupProperties.class,
           CommitProperties.class,
+          DeltaProperties.class,
           MaintenanceProperties.class,
           RowLevelProperties.class,
           MetadataFileProperties.class,

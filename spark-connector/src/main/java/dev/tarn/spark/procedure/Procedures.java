@@ -5,10 +5,12 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.spark.procedure.api.Procedure;
 import dev.tarn.spark.procedure.api.SparkProcedure;
+import dev.tarn.spark.procedure.changelog.ChangelogProcedures;
 import dev.tarn.spark.procedure.history.DescribeProcedures;
 import dev.tarn.spark.procedure.history.RefProcedures;
 import dev.tarn.spark.procedure.history.SnapshotProcedures;
 import dev.tarn.spark.procedure.history.UndoProcedures;
+import dev.tarn.spark.procedure.lakes.LakeProcedures;
 import dev.tarn.spark.procedure.layout.LayoutProcedures;
 import dev.tarn.spark.procedure.maintenance.CleanupProcedures;
 import dev.tarn.spark.procedure.maintenance.RewriteProcedures;
@@ -35,6 +37,8 @@ public final class Procedures {
           new Topic("Table layout", LayoutProcedures.ALL),
           new Topic("Snapshots", SnapshotProcedures.ALL),
           new Topic("Statistics", StatisticsProcedures.ALL),
+          new Topic("The change feed", ChangelogProcedures.ALL),
+          new Topic("Delta and DuckLake", LakeProcedures.ALL),
           new Topic("Undo", UndoProcedures.ALL),
           new Topic("Describing a table", DescribeProcedures.ALL),
           new Topic("Rewriting files", RewriteProcedures.ALL),

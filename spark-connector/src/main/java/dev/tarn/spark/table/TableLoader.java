@@ -1,9 +1,12 @@
 package dev.tarn.spark.table;
 
+import dev.tarn.foreign.delta.DeltaTables;
+import dev.tarn.foreign.delta.VersionChoice;
 import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.spark.changes.ChangesTable;
+import dev.tarn.spark.delta.DeltaNames;
 import dev.tarn.spark.inspect.MetadataTables;
 import dev.tarn.spark.source.TableHandle;
 import java.math.BigInteger;
@@ -11,7 +14,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -34,23 +36,35 @@ public record TableLoader(String catalogName, Catalog catalog) {
    * Loads what the name means, at the snapshot that {@code travel} picks. A real table always wins
    * over the other meanings.
    */
-  public Optional<Table> load(TableName name, UnaryOperator<TableHandle> travel) {
-    return findVersion(name)
-        .<Table>map(handle -> new TarnTable(travel.apply(handle)))
+  public Optional<Table> load(TableName name, Travel travel) {
+    return DeltaNames.folderIn(name)
+        .map(folder -> loadDeltaFolder(folder, travel))
+        .or(() -> lookUp(name).map(table -> open(table, travel)))
+        .or(() -> loadNumberedDelta(name))
+        .or(() -> findNumbered(name).or(() -> findSelected(name)).map(table -> open(table, travel)))
         .or(
             () ->
                 companionNamed(name.name())
                     .flatMap(
-                        kind -> parentOf(name).flatMap(this::findVersion).map(travel).map(kind)));
+                        kind ->
+                            parentOf(name)
+                                .flatMap(this::findVersion)
+                                .map(travel::applyTo)
+                                .map(kind)));
   }
 
   public Optional<Table> loadView(TableName name) {
     return catalog.views().find(name).map(view -> new SparkView(catalogName, view));
   }
 
-  /** The table with exactly this name, as it is now. */
+  /** The table with exactly this name, as it is now. It fails for a Delta table's name. */
   public Optional<TableHandle> find(TableName name) {
-    return catalog.find(name).map(table -> TableHandle.of(catalogName, catalog, table));
+    Optional<TableHandle> table = lookUp(name);
+    Optional<String> deltaFolder = table.flatMap(DeltaNames::folderOf);
+    if (deltaFolder.isPresent()) {
+      throw DeltaTables.readOnly(deltaFolder.get());
+    }
+    return table;
   }
 
   /** What {@code VERSION AS OF} means: a snapshot id, or else a branch or tag. */
@@ -60,6 +74,40 @@ public record TableLoader(String catalogName, Catalog catalog) {
     return table.at(
         byId.filter(id -> !isRef || id.findIn(table.metadata()).isPresent())
             .orElseGet(() -> new AsOf.Ref(version)));
+  }
+
+  private Optional<TableHandle> lookUp(TableName name) {
+    return catalog.find(name).map(table -> TableHandle.of(catalogName, catalog, table));
+  }
+
+  private Table open(TableHandle table, Travel travel) {
+    return DeltaNames.folderOf(table)
+        .map(folder -> delta().open(folder, travel.inDelta()))
+        .orElseGet(() -> new TarnTable(travel.applyTo(table)));
+  }
+
+  private Table loadDeltaFolder(String folder, Travel travel) {
+    Matcher numbered = NUMBERED.matcher(folder);
+    return numbered.matches() && travel.equals(Travel.NONE)
+        ? delta().open(numbered.group(1), deltaVersion(numbered))
+        : delta().open(folder, travel.inDelta());
+  }
+
+  private Optional<Table> loadNumberedDelta(TableName name) {
+    Matcher numbered = NUMBERED.matcher(name.name());
+    return Optional.of(numbered)
+        .filter(Matcher::matches)
+        .flatMap(unused -> lookUp(new TableName(name.namespace(), numbered.group(1))))
+        .flatMap(DeltaNames::folderOf)
+        .map(folder -> delta().open(folder, deltaVersion(numbered)));
+  }
+
+  private static VersionChoice deltaVersion(Matcher numbered) {
+    return new VersionChoice.Numbered(Long.parseLong(numbered.group(2)));
+  }
+
+  private DeltaNames delta() {
+    return new DeltaNames(catalogName, catalog);
   }
 
   /** The feed or metadata table that this word, after a table's name, stands for. */

@@ -6,9 +6,9 @@ import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.procedure.api.SqlNames;
 import dev.tarn.spark.table.TableLoader;
 import dev.tarn.spark.table.TarnTable;
+import dev.tarn.spark.table.Travel;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -56,7 +56,7 @@ public record CatalogName(TarnCatalog catalog, TableName name) {
 
   public Optional<TarnTable> findTable() {
     return new TableLoader(catalog.name(), catalog.catalog())
-        .load(name, UnaryOperator.identity())
+        .load(name, Travel.NONE)
         .filter(TarnTable.class::isInstance)
         .map(TarnTable.class::cast);
   }

@@ -10,6 +10,7 @@ import dev.tarn.format.commit.WriteMarkers;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.manifest.FileContent;
+import dev.tarn.format.manifest.FileDifference;
 import dev.tarn.format.manifest.ManifestEntry;
 import dev.tarn.format.manifest.Manifests;
 import dev.tarn.format.metadata.AsOf;
@@ -75,7 +76,7 @@ public record CherryPick(long snapshotId) implements Operation {
     }
     Set<List<Object>> replaced = added.stream().map(CherryPick::partitionOf).collect(toSet());
     Set<Integer> specs = added.stream().map(ContentFile::specId).collect(toSet());
-    if (FileDifference.between(attempt.table(), parent, head)
+    if (FileDifference.between(new Manifests(attempt.storage(), attempt.base()), parent, head)
         .allFiles()
         .anyMatch(file -> replaced.contains(partitionOf(file)) || !specs.contains(file.specId()))) {
       throw refused(

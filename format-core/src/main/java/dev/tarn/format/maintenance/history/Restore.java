@@ -5,6 +5,7 @@ import dev.tarn.format.commit.FileChange;
 import dev.tarn.format.commit.Operation;
 import dev.tarn.format.commit.WriteMarkers;
 import dev.tarn.format.evolution.SortOrders;
+import dev.tarn.format.manifest.FileDifference;
 import dev.tarn.format.manifest.ManifestFile;
 import dev.tarn.format.manifest.Manifests;
 import dev.tarn.format.metadata.AsOf;
@@ -38,7 +39,8 @@ public record Restore(AsOf target) implements Operation {
 
   private static List<Change> restoreFiles(Attempt attempt, Snapshot snapshot) {
     Snapshot head = attempt.base().currentSnapshot().orElse(null);
-    FileDifference difference = FileDifference.between(attempt.table(), head, snapshot);
+    FileDifference difference =
+        FileDifference.between(new Manifests(attempt.storage(), attempt.base()), head, snapshot);
     FileChange change =
         FileChange.builder(FileChange.Intent.MODIFY)
             .reinstate(difference.gained())

@@ -1,0 +1,33 @@
+package dev.tarn.foreign.delta;
+
+import dev.tarn.format.partition.PartitionSpec;
+import dev.tarn.format.schema.NameMapping;
+import dev.tarn.format.schema.Schema;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A Delta schema in the table format's terms.
+ *
+ * @param physicalNames by field id, what the files and the log call each column
+ * @param widenedIds the columns whose type has changed, so that older files hold another
+ */
+public record DeltaColumns(
+    Schema schema,
+    PartitionSpec spec,
+    NameMapping mapping,
+    Map<Integer, String> physicalNames,
+    Set<Integer> widenedIds) {
+
+  /** The keys of a field's metadata under column mapping. */
+  public static final String MAPPED_ID = "delta.columnMapping.id";
+
+  public static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
+
+  /** The ids that an earlier version's columns were given, and the highest ever used. */
+  public record Earlier(Schema schema, NameMapping mapping, int lastColumnId) {}
+
+  String physicalName(int fieldId) {
+    return physicalNames.getOrDefault(fieldId, schema.field(fieldId).name());
+  }
+}

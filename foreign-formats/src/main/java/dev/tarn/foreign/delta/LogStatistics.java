@@ -1,0 +1,129 @@
+package dev.tarn.foreign.delta;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tarn.format.error.TarnException;
+import dev.tarn.format.manifest.ColumnStatistics;
+import dev.tarn.format.schema.DecimalType;
+import dev.tarn.format.schema.Field;
+import dev.tarn.format.schema.Json;
+import dev.tarn.format.schema.Type;
+import dev.tarn.format.schema.ValueText;
+import dev.tarn.format.schema.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the log's statistics as bounds that are safe to prune by. They are not exact: Delta cuts
+ * strings short and timestamps to milliseconds, and what cannot be trusted is left out.
+ */
+final class LogStatistics {
+  private static final long MICROS_CUT_OFF = 999;
+
+  /** Some writers pass decimals through a double, which keeps this many digits. */
+  private static final int EXACT_DIGITS = 15;
+
+  private final DeltaColumns columns;
+  private final long records;
+  private final boolean tight;
+  private final Map<Integer, ColumnStatistics> found = new HashMap<>();
+
+  private LogStatistics(DeltaColumns columns, long records, boolean tight) {
+    this.columns = columns;
+    this.records = records;
+    this.tight = tight;
+  }
+
+  /** Statistics are optional, so unreadable ones count as none. */
+  static JsonNode parse(@Nullable String json) {
+    try {
+      return json == null ? MissingNode.getInstance() : Json.parse(json);
+    } catch (TarnException e) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  static Map<Integer, ColumnStatistics> convert(DeltaColumns columns, JsonNode json, long records) {
+    // Only the counts of a file that never had a deletion vector are sure to cover all its rows.
+    boolean tight = !json.has("tightBounds") || json.path("tightBounds").asBoolean();
+    LogStatistics statistics = new LogStatistics(columns, records, tight);
+    statistics.add(
+        columns.schema().fields(),
+        json.path("minValues"),
+        json.path("maxValues"),
+        json.path("nullCount"));
+    return statistics.found;
+  }
+
+  private void add(List<Field> fields, JsonNode least, JsonNode greatest, JsonNode nulls) {
+    for (Field field : fields) {
+      String name = columns.physicalName(field.id());
+      Type type = field.type();
+      if (type.kind() == Type.Kind.STRUCT) {
+        add(type.fields(), least.path(name), greatest.path(name), nulls.path(name));
+      } else if (type.isOrdered()
+          && nulls.has(name)
+          && !columns.widenedIds().contains(field.id())) {
+        found.put(
+            field.id(),
+            new ColumnStatistics(
+                null,
+                records,
+                nullCount(nulls.path(name)),
+                null,
+                bytes(type, value(type, least.path(name))),
+                bytes(type, above(type, value(type, greatest.path(name))))));
+      }
+    }
+  }
+
+  private @Nullable Long nullCount(JsonNode count) {
+    boolean trusted = tight || count.asLong() == 0 || count.asLong() == records;
+    return count.isIntegralNumber() && trusted ? count.asLong() : null;
+  }
+
+  private static @Nullable Object value(Type type, JsonNode json) {
+    if (!json.isValueNode() || json.isNull()) {
+      return null;
+    }
+    try {
+      return switch (type.kind()) {
+        case INT, LONG, DATE, TIMESTAMP, TIMESTAMPTZ, STRING ->
+            ValueText.parse(type, json.asText());
+        case DOUBLE -> json.isNumber() ? json.doubleValue() : null;
+        case DECIMAL -> decimal((DecimalType) type, json);
+        default -> null;
+      };
+    } catch (TarnException | ArithmeticException unreadable) {
+      return null;
+    }
+  }
+
+  private static @Nullable Object decimal(DecimalType type, JsonNode json) {
+    boolean exact = json.isNumber() && type.precision() <= EXACT_DIGITS;
+    return exact ? json.decimalValue().setScale(type.scale()) : null;
+  }
+
+  /** A value that nothing which was cut down to {@code greatest} can exceed. */
+  private static @Nullable Object above(Type type, @Nullable Object greatest) {
+    if (greatest instanceof String prefix) {
+      // Whatever follows the last ASCII character, the next character in its place is greater.
+      for (int at = prefix.length() - 1; at >= 0; at--) {
+        if (prefix.charAt(at) < Byte.MAX_VALUE) {
+          return prefix.substring(0, at) + (char) (prefix.charAt(at) + 1);
+        }
+      }
+      return null;
+    }
+    boolean isTime = type.kind() == Type.Kind.TIMESTAMP || type.kind() == Type.Kind.TIMESTAMPTZ;
+    return isTime && greatest instanceof Long micros
+        ? (Object) (micros + MICROS_CUT_OFF)
+        : greatest;
+  }
+
+  private static byte @Nullable [] bytes(Type type, @Nullable Object value) {
+    return value == null ? null : Values.toArray(Values.toBytes(type, value));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.tarn.foreign.delta.publish;
+
+import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.catalog.Table;
+import dev.tarn.format.catalog.TableCommit;
+import dev.tarn.format.commit.CommitObserver;
+import dev.tarn.format.metadata.Change;
+import dev.tarn.format.settings.DeltaProperties;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives {@code tarn.publish-delta} its effect. */
+public final class PublishAfterCommit implements CommitObserver {
+  private static final Logger LOG = LoggerFactory.getLogger(PublishAfterCommit.class);
+
+  /** Publishing ends with a commit of its own, which must not start another round. */
+  private static final ThreadLocal<Boolean> PUBLISHING = ThreadLocal.withInitial(() -> false);
+
+  @Override
+  public void check(TableCommit commit) {
+    Table base = commit.base();
+    if (isDue(base) || commit.changes().stream().anyMatch(Change.SetProperties.class::isInstance)) {
+      Table next = base.withMetadata(base.metadata().apply(commit.changes()));
+      if (isDue(next)) {
+        DeltaPublisher.check(next);
+      }
+    }
+  }
+
+  @Override
+  public void committed(Catalog catalog, Table table) {
+    if (!isDue(table)) {
+      return;
+    }
+    PUBLISHING.set(true);
+    try {
+      DeltaPublisher.publish(catalog, table.name());
+    } catch (RuntimeException e) {
+      LOG.warn(
+          "The commit to {} succeeded, but its Delta log is behind until the next commit or CALL"
+              + " publish_delta: {}",
+          table.name(),
+          e.getMessage(),
+          e);
+    } finally {
+      PUBLISHING.remove();
+    }
+  }
+
+  private static boolean isDue(Table table) {
+    return DeltaProperties.PUBLISH.from(table.metadata().properties()) && !PUBLISHING.get();
+  }
+}

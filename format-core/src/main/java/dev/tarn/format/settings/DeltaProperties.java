@@ -1,0 +1,20 @@
+package dev.tarn.format.settings;
+
+/** The properties that tie a table to a Delta log. */
+public final class DeltaProperties {
+  public static final Setting<Boolean> PUBLISH =
+      Setting.flag(
+          "tarn.publish-delta",
+          false,
+          "Keeps a Delta log over the table's files up to date after each commit. Changes to rows"
+              + " are then copy-on-write, and what Delta cannot express is refused.");
+
+  public static final Setting<String> LOCATION =
+      Setting.text(
+          "tarn.delta.location",
+          null,
+          "Set by CREATE TABLE ... USING delta: the folder of the Delta table that this name"
+              + " reads.");
+
+  private DeltaProperties() {}
+}
