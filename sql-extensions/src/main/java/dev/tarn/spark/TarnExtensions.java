@@ -1,6 +1,7 @@
 package dev.tarn.spark;
 
 import dev.tarn.spark.parser.ExtendedParser;
+import dev.tarn.spark.rules.aggregate.PlanBatchAggregates;
 import dev.tarn.spark.rules.rowlevel.RowLevelRules;
 import dev.tarn.spark.rules.scan.ScanRules;
 import dev.tarn.spark.rules.tables.TableRules;
@@ -20,6 +21,7 @@ public final class TarnExtensions implements Function1<SparkSessionExtensions, B
     WriteRules.addTo(extensions);
     ScanRules.inject(extensions);
     RowLevelRules.inject(extensions);
+    extensions.injectColumnar(session -> new PlanBatchAggregates());
     return BoxedUnit.UNIT;
   }
 }

@@ -18,7 +18,8 @@ public record Conversion(Supplier<Vector> newVector, Kernel kernel) {
     return target;
   }
 
-  void convert(Vector source, Vector target, int rowCount) {
+  /** Converts into a vector that {@link #newVector} gave, in place of its contents. */
+  public void convert(Vector source, Vector target, int rowCount) {
     target.reset();
     target.ensureCapacity(rowCount);
     if (source.mayHaveNulls()) {

@@ -53,6 +53,13 @@ public final class ReadOptions {
           "A session setting: a look-up or a tiny table whose rows go straight to the driver is"
               + " read there, without a Spark job.");
 
+  public static final Setting<Boolean> BATCH_AGGREGATES =
+      Setting.flag(
+          "spark.tarn.batchAggregates.enabled",
+          true,
+          "A session setting: counts, sums, averages and extremes straight over a table are"
+              + " computed on its batches, and not row by row.");
+
   private ReadOptions() {}
 
   /** The value of a session setting for the running statement. */

@@ -2,8 +2,10 @@ package dev.tarn.spark.vector;
 
 import dev.tarn.format.schema.Field;
 import dev.tarn.parquet.vector.Batch;
+import dev.tarn.parquet.vector.Vector;
 import java.util.List;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Shows one batch after another as the same {@link ColumnarBatch}. */
@@ -15,6 +17,11 @@ public final class BatchView {
   public BatchView(List<Field> fields, StructType sparkSchema) {
     columns = VectorView.of(fields, sparkSchema);
     view = new ColumnarBatch(columns);
+  }
+
+  /** The vector behind a column of a batch that {@link #show} gave. */
+  public static Vector vectorOf(ColumnVector column) {
+    return ((VectorView) column).shown();
   }
 
   /** The batch as Spark sees it, valid for as long as the batch is. */

@@ -21,6 +21,9 @@ final class BytesView extends VectorView {
   private int[] starts = new int[0];
   private int[] lengths = new int[0];
 
+  /** If set, {@link #starts} and {@link #lengths} are those of a dictionary. */
+  private int @Nullable [] ids;
+
   BytesView(DataType sparkType) {
     super(sparkType);
   }
@@ -29,18 +32,28 @@ final class BytesView extends VectorView {
   void showValues(Vector vector) {
     BytesVector bytes = (BytesVector) vector;
     data = bytes.data();
-    starts = bytes.starts();
-    lengths = bytes.lengths();
+    BytesVector dictionary = bytes.dictionary();
+    ids = dictionary == null ? null : bytes.ids();
+    starts = (dictionary == null ? bytes : dictionary).starts();
+    lengths = (dictionary == null ? bytes : dictionary).lengths();
+  }
+
+  private int sliceOf(int row) {
+    return ids == null ? row : ids[row];
   }
 
   @Override
   public @Nullable UTF8String getUTF8String(int row) {
-    return isNullAt(row) ? null : UTF8String.fromBytes(data, starts[row], lengths[row]);
+    int slice = sliceOf(row);
+    return isNullAt(row) ? null : UTF8String.fromBytes(data, starts[slice], lengths[slice]);
   }
 
   @Override
   public byte @Nullable [] getBinary(int row) {
-    return isNullAt(row) ? null : Arrays.copyOfRange(data, starts[row], starts[row] + lengths[row]);
+    int slice = sliceOf(row);
+    return isNullAt(row)
+        ? null
+        : Arrays.copyOfRange(data, starts[slice], starts[slice] + lengths[slice]);
   }
 
   @Override
@@ -48,13 +61,14 @@ final class BytesView extends VectorView {
     if (isNullAt(row)) {
       return null;
     }
-    if (Conversions.fitsLong(data, starts[row], lengths[row])) {
-      long unscaled = Conversions.fromBigEndian(data, starts[row], lengths[row]);
+    int slice = sliceOf(row);
+    if (Conversions.fitsLong(data, starts[slice], lengths[slice])) {
+      long unscaled = Conversions.fromBigEndian(data, starts[slice], lengths[slice]);
       if (unscaled > -LONG_DECIMAL_LIMIT && unscaled < LONG_DECIMAL_LIMIT) {
         return Decimal.createUnsafe(unscaled, precision, scale);
       }
     }
-    BigInteger unscaled = new BigInteger(data, starts[row], lengths[row]);
+    BigInteger unscaled = new BigInteger(data, starts[slice], lengths[slice]);
     return Decimal.apply(new BigDecimal(unscaled, scale), precision, scale);
   }
 

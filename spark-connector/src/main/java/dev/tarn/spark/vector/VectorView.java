@@ -4,6 +4,7 @@ import dev.tarn.format.read.Vectors;
 import dev.tarn.format.schema.DecimalType;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Type;
+import dev.tarn.parquet.vector.BooleanVector;
 import dev.tarn.parquet.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * one small subclass and so compiles to plain array reads.
  */
 abstract class VectorView extends ColumnVector {
+  private Vector shown = new BooleanVector();
   private boolean mayHaveNulls;
   private boolean[] nulls = new boolean[0];
 
@@ -62,9 +64,14 @@ abstract class VectorView extends ColumnVector {
 
   /** Points this view at a vector's present contents. */
   final void show(Vector vector) {
+    shown = vector;
     mayHaveNulls = vector.mayHaveNulls();
     nulls = vector.nulls();
     showValues(vector);
+  }
+
+  final Vector shown() {
+    return shown;
   }
 
   abstract void showValues(Vector vector);

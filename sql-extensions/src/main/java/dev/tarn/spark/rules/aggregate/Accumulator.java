@@ -1,0 +1,77 @@
+package dev.tarn.spark.rules.aggregate;
+
+import dev.tarn.parquet.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One aggregate function's running result for each group. Subclasses never see a NULL. */
+abstract class Accumulator {
+  private long[] nullCounts = new long[0];
+  private int[] keptRows = new int[0];
+  private int[] keptGroups = new int[0];
+  private @Nullable Vector keptValues;
+
+  /** The function's argument for a batch, or null if it has none. */
+  abstract @Nullable Vector argument(Rows rows, int @Nullable [] groups);
+
+  /** Takes in some values; without {@code groups}, all are in group 0. */
+  abstract void addValues(Vector values, int @Nullable [] groups, int count);
+
+  /** Writes a group's buffer as Spark lays it out. */
+  abstract void writeBuffer(int group, long valueCount, OutputRow out);
+
+  /** Whether the function looks at values, and not only at which are NULL. */
+  boolean needsValues() {
+    return true;
+  }
+
+  /** Makes room for more groups. */
+  void resize(int groupCapacity) {
+    nullCounts = Arrays.copyOf(nullCounts, groupCapacity);
+  }
+
+  final void add(Rows rows, int @Nullable [] groups) {
+    Vector values = argument(rows, groups);
+    if (values == null) {
+      return;
+    } else if (!values.mayHaveNulls()) {
+      addValues(values, groups, rows.count());
+      return;
+    }
+    int count = dropNulls(values.nulls(), groups, rows.count());
+    if (needsValues()) {
+      if (keptValues == null) {
+        keptValues = values.emptyLike();
+      }
+      keptValues.copyFrom(values, keptRows, 0, count, 0);
+      addValues(keptValues, groups == null ? null : keptGroups, count);
+    }
+  }
+
+  final void write(int group, long rowCount, OutputRow out) {
+    writeBuffer(group, rowCount - nullCounts[group], out);
+  }
+
+  private int dropNulls(boolean[] nulls, int @Nullable [] groups, int rowCount) {
+    if (keptRows.length < rowCount) {
+      keptRows = new int[rowCount];
+      keptGroups = new int[rowCount];
+    }
+    int count = 0;
+    for (int row = 0; row < rowCount; row++) {
+      keptRows[count] = row;
+      count += nulls[row] ? 0 : 1;
+    }
+    if (groups == null) {
+      nullCounts[0] += rowCount - count;
+      return count;
+    }
+    for (int row = 0; row < rowCount; row++) {
+      nullCounts[groups[row]] += nulls[row] ? 1 : 0;
+    }
+    for (int i = 0; i < count; i++) {
+      keptGroups[i] = groups[keptRows[i]];
+    }
+    return count;
+  }
+}
