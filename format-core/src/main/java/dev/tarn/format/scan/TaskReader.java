@@ -24,6 +24,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,8 +75,18 @@ public record TaskReader(
 
   /** Reads tasks one after another, opening each file only when its turn comes. */
   public BatchSource read(List<ScanTask> tasks, ReadCounters counters) {
+    return read(tasks, counters, task -> {});
+  }
+
+  /** The same, telling {@code onStart} of each task before its first batch. */
+  public BatchSource read(List<ScanTask> tasks, ReadCounters counters, Consumer<ScanTask> onStart) {
     DataFileReader files = new DataFileReader(projection, history, counters);
-    return BatchSource.concat(tasks, task -> open(files, task, deletesOf(task)));
+    return BatchSource.concat(
+        tasks,
+        task -> {
+          onStart.accept(task);
+          return open(files, task, deletesOf(task));
+        });
   }
 
   private DataFileReader newFileReader() {

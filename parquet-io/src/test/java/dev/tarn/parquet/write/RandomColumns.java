@@ -23,7 +23,7 @@ import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
 
 /** Random types, and vectors of them whose values favour each encoding in turn. */
-final class RandomColumns {
+public final class RandomColumns {
   private static final int FIXED_BYTES = 11;
   private static final List<PrimitiveTypeName> PRIMITIVES =
       List.of(
@@ -38,11 +38,11 @@ final class RandomColumns {
   private final Random random;
   private int lastId;
 
-  RandomColumns(Random random) {
+  public RandomColumns(Random random) {
     this.random = random;
   }
 
-  Type type(String name, int depth) {
+  public Type type(String name, int depth) {
     Repetition repetition = random.nextInt(4) == 0 ? Repetition.REQUIRED : Repetition.OPTIONAL;
     Types.GroupBuilder<GroupType> group = Types.buildGroup(repetition).id(++lastId);
     return switch (depth == 0 ? -1 : random.nextInt(7)) {
@@ -107,7 +107,7 @@ final class RandomColumns {
     return lists;
   }
 
-  List<Vector> vectors(GroupType type, int rows) {
+  public List<Vector> vectors(GroupType type, int rows) {
     List<Vector> vectors = new ArrayList<>();
     type.getFields().forEach(field -> vectors.add(vector(field, rows)));
     return vectors;

@@ -22,7 +22,7 @@ import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files with parquet-java, into nested lists that vectors can be compared with. */
-final class ReferenceFile {
+public final class ReferenceFile {
   private ReferenceFile() {}
 
   static ParquetFileReader open(Path file) throws IOException {
@@ -51,7 +51,7 @@ final class ReferenceFile {
   }
 
   /** One row of some vectors, in the shape that {@link #rows} gives. */
-  static List<@Nullable Object> row(List<Vector> vectors, int row) {
+  public static List<@Nullable Object> row(List<Vector> vectors, int row) {
     List<@Nullable Object> values = new ArrayList<>();
     for (Vector vector : vectors) {
       if (vector instanceof StructVector struct && !vector.isNull(row)) {

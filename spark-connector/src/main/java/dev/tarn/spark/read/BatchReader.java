@@ -5,6 +5,7 @@ import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.BatchSource;
 import dev.tarn.spark.vector.BatchView;
 import java.util.Objects;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -50,6 +51,7 @@ public final class BatchReader implements PartitionReader<ColumnarBatch> {
 
   @Override
   public void close() {
+    InputFileBlockHolder.unset();
     batches.close();
   }
 }

@@ -1,9 +1,11 @@
 package dev.tarn.spark.read;
 
+import dev.tarn.format.scan.ScanTask;
 import dev.tarn.format.scan.TaskReader;
 import dev.tarn.parquet.read.ReadCounters;
 import dev.tarn.parquet.vector.BatchSource;
 import dev.tarn.spark.vector.BatchView;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
@@ -28,7 +30,8 @@ public record BatchReaderFactory(TaskReader reader, StructType readSchema, long 
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
     ReadCounters counters = new ReadCounters();
-    BatchSource batches = reader.read(((TaskPartition) partition).tasks(), counters);
+    BatchSource batches =
+        reader.read(((TaskPartition) partition).tasks(), counters, BatchReaderFactory::announce);
     BatchView view = new BatchView(reader.projection().fields(), readSchema);
     return new BatchReader(batches, view, counters, limit < 0 ? Long.MAX_VALUE : limit);
   }
@@ -36,5 +39,10 @@ public record BatchReaderFactory(TaskReader reader, StructType readSchema, long 
   @Override
   public PartitionReader<InternalRow> createReader(InputPartition partition) {
     throw new UnsupportedOperationException("Tables are read as batches only");
+  }
+
+  /** This is where {@code input_file_name()} and its like look. */
+  private static void announce(ScanTask task) {
+    InputFileBlockHolder.set(task.file().path(), task.start(), task.length());
   }
 }
