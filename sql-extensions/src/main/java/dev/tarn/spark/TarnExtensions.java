@@ -5,7 +5,7 @@ import dev.tarn.spark.rules.aggregate.PlanBatchAggregates;
 import dev.tarn.spark.rules.rowlevel.RowLevelRules;
 import dev.tarn.spark.rules.scan.ScanRules;
 import dev.tarn.spark.rules.tables.TableRules;
-import dev.tarn.spark.rules.views.ViewStatements;
+import dev.tarn.spark.rules.views.ViewRules;
 import dev.tarn.spark.rules.write.WriteRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
@@ -17,7 +17,7 @@ public final class TarnExtensions implements Function1<SparkSessionExtensions, B
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectParser(ExtendedParser::around);
     TableRules.inject(extensions);
-    extensions.injectHintResolutionRule(ViewStatements::new);
+    ViewRules.inject(extensions);
     WriteRules.addTo(extensions);
     ScanRules.inject(extensions);
     RowLevelRules.inject(extensions);

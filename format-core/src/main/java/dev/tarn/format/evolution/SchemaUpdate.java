@@ -135,7 +135,7 @@ public final class SchemaUpdate {
   public List<Change> changes() {
     // Checked last, so that all columns can be replaced in one go.
     boolean emptied =
-        schema.fields().isEmpty()
+        (schema.fields().isEmpty() && !base.schema().fields().isEmpty())
             || schema.allFields().stream()
                 .anyMatch(
                     field ->

@@ -41,6 +41,7 @@ public final class ValueText {
       case TIMESTAMPTZ_NS -> formatTimestamp((Long) value, NANOS_PER_SECOND) + UTC;
       case FIXED, BINARY, GEOMETRY, GEOGRAPHY ->
           HexFormat.of().withUpperCase().formatHex(Values.toArray((ByteBuffer) value));
+      case DECIMAL -> ((BigDecimal) value).toPlainString();
       default -> value.toString();
     };
   }

@@ -41,8 +41,9 @@ public final class SparkTransforms {
   }
 
   public static SortOrder toSpark(SortField field, Schema schema) {
+    Transform key = toSpark(new NamedTerm(schema.nameParts(field.sourceId()), field.transform()));
     return Expressions.sort(
-        toSpark(new NamedTerm(schema.nameParts(field.sourceId()), field.transform())),
+        key.name().equals("identity") ? key.arguments()[0] : key,
         field.ascending() ? SortDirection.ASCENDING : SortDirection.DESCENDING,
         field.nullsFirst() ? NullOrdering.NULLS_FIRST : NullOrdering.NULLS_LAST);
   }

@@ -32,17 +32,14 @@ record ColumnDefault(Field field, String sql) {
     return field.withDefaults(field.initialDefault(), null);
   }
 
-  /** The default as a single value, as of this moment. */
+  /** The default as of this moment, for rows that exist already. */
   @Nullable Object valueNow() {
-    Object value =
-        ResolveDefaultColumns.analyze(
-                field.name(), SparkTypes.toSpark(field.type()), sql, "DEFAULT")
-            .eval(InternalRow.empty());
-    if (value != null && !field.type().isOrdered()) {
+    Object value = evaluate();
+    if (!fitsInSchema(value)) {
       throw new TarnException(
           ErrorCode.UNSUPPORTED,
-          "Existing rows cannot get a default of type %s for column '%s'. Add the column first, then use ALTER COLUMN ... SET DEFAULT."
-              .formatted(field.type(), field.name()));
+          "Existing rows cannot get the default %s for column '%s'. Add the column first, then use ALTER COLUMN ... SET DEFAULT."
+              .formatted(sql, field.name()));
     }
     return SparkValues.fromSpark(field.type(), value);
   }
@@ -52,6 +49,23 @@ record ColumnDefault(Field field, String sql) {
     while (expression instanceof Cast cast) {
       expression = cast.child();
     }
-    return expression instanceof Literal && field.type().isOrdered();
+    return expression instanceof Literal && fitsInSchema(evaluate());
+  }
+
+  /**
+   * Other engines cannot open a table whose schema has a nested default, or a number that JSON
+   * cannot spell.
+   */
+  private boolean fitsInSchema(@Nullable Object value) {
+    return value == null
+        || (field.type().isOrdered()
+            && (!field.type().isFloatingPoint()
+                || Double.isFinite(((Number) value).doubleValue())));
+  }
+
+  private @Nullable Object evaluate() {
+    return ResolveDefaultColumns.analyze(
+            field.name(), SparkTypes.toSpark(field.type()), sql, "DEFAULT")
+        .eval(InternalRow.empty());
   }
 }

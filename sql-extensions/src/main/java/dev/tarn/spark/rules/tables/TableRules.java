@@ -11,5 +11,6 @@ public final class TableRules {
     extensions.injectHintResolutionRule(TimeTravelByOption::new);
     extensions.injectHintResolutionRule(MergeWithSchemaEvolution::new);
     extensions.injectResolutionRule(spark -> new SetNotNull());
+    extensions.injectPostHocResolutionRule(spark -> new SpareDeletedRows());
   }
 }

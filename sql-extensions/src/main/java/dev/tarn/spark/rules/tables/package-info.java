@@ -1,4 +1,4 @@
-/** Analyzer rules for time travel by read option, SET NOT NULL, and schema evolution in MERGE. */
+/** Analyzer rules for time travel by read option, constraints, and schema evolution in MERGE. */
 @NullMarked
 package dev.tarn.spark.rules.tables;
 

@@ -25,10 +25,10 @@ import scala.jdk.javaapi.CollectionConverters;
  * Takes over the view statements that name a Tarn catalog, before Spark resolves and refuses them.
  * Reading a view needs no rule.
  */
-public final class ViewStatements extends NodeRule {
+final class ViewStatements extends NodeRule {
   private final SparkSession spark;
 
-  public ViewStatements(SparkSession spark) {
+  ViewStatements(SparkSession spark) {
     this.spark = spark;
   }
 
