@@ -38,10 +38,13 @@ class JoinKeysTest {
           # join | what the scan of sales is given, if anything
           sales s JOIN few f ON s.item = f.item | item IN set of 39 keys
           sales s JOIN few f ON s.customer = f.buyer | customer IN ('c107'
-          sales s JOIN baskets b ON s.basket = b.basket WHERE b.basket < 3 | basket IN (0, 1, 2)
+          sales s JOIN baskets b ON s.basket = b.basket WHERE b.basket % 5000 = 1 | basket IN (1, 5001, 10001)
           sales s JOIN items i ON s.item = i.item JOIN kinds k ON i.kind = k.kind WHERE family = 1 | item IN set of 100 keys
           (SELECT item, count(*) id FROM sales GROUP BY item) s JOIN few f ON s.item = f.item | item IN set
           sales s JOIN (SELECT explode(array(5L, 6L)) item) f ON s.item = f.item | item IN (5, 6)
+          (SELECT item, count(*) id FROM sales GROUP BY item) s JOIN (SELECT item, max(kind) k FROM few GROUP BY item) f ON s.item = f.item WHERE k > 7 | item IN set
+          sales s JOIN (SELECT DISTINCT item FROM few) f ON s.item = f.item | TarnScan
+          sales s LEFT SEMI JOIN (SELECT basket FROM sales GROUP BY basket HAVING sum(id) < 30) b ON s.basket = b.basket | basket IN (0, 1)
           sales s LEFT SEMI JOIN few f ON s.item = f.item | item IN set
           few f LEFT JOIN sales s ON s.item = f.item | item IN set
           sales s RIGHT JOIN few f ON s.item = f.item | item IN set
@@ -56,9 +59,9 @@ class JoinKeysTest {
           """)
   void keysNarrowOnlyWhatCannotMatter(String join, @Nullable String filter) {
     String query = "SELECT count(*), sum(s.id) FROM " + join;
-    LAKE.run("SET spark.tarn.joinTuning.enabled = false");
+    LAKE.run("SET spark.tarn.planTuning.enabled = false");
     List<Row> expected = LAKE.spark().sql(query).collectAsList();
-    LAKE.run("RESET spark.tarn.joinTuning.enabled");
+    LAKE.run("RESET spark.tarn.planTuning.enabled");
     // The small side is first broadcast, and then shuffled.
     for (String threshold : List.of("100KB", "-1")) {
       LAKE.run("SET spark.sql.autoBroadcastJoinThreshold = " + threshold);

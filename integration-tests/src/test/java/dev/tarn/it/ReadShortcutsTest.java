@@ -170,7 +170,15 @@ class ReadShortcutsTest {
               + ")";
       case 3 -> "year(day) " + operator + " " + pick(List.of(1969, 1970, 2024));
       case 4 -> "lake.system.truncate(10, i) " + operator + " " + pick(VALUES.get("i"));
-      case 5 -> pick(List.of("isnan(d)", "id % 3 = 0", "lake.system.bucket(2, m) = 1"));
+      case 5 ->
+          pick(
+              List.of(
+                  "isnan(d)",
+                  "id % 3 = 0",
+                  "s LIKE 'a%c'",
+                  "s LIKE '%z_z%b'",
+                  "s NOT LIKE 'a_'",
+                  "lake.system.bucket(2, m) = 1"));
       default -> column + " " + operator + " " + value;
     };
   }

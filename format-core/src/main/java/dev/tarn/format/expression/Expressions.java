@@ -3,6 +3,7 @@ package dev.tarn.format.expression;
 import dev.tarn.format.schema.Values;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -126,6 +127,32 @@ public final class Expressions {
       return and.children();
     }
     return filter == Constant.TRUE ? List.of() : List.of(filter);
+  }
+
+  /** Whether no row in which this column is NULL can match. */
+  public static boolean rejectsNull(Expression filter, int fieldId) {
+    return Match.NONE
+        == BoundsEvaluator.evaluate(
+            filter,
+            term -> term.fieldId() == fieldId ? ColumnBounds.ALL_NULL : ColumnBounds.UNKNOWN);
+  }
+
+  /** Matches the same rows, without the IS NOT NULL tests that other conditions make needless. */
+  public static Expression withoutImpliedTests(Expression filter) {
+    Set<Integer> notNull = new HashSet<>();
+    for (Expression condition : conjuncts(filter)) {
+      if (condition instanceof Leaf leaf && !(leaf instanceof IsNull)) {
+        leaf.terms().forEach(term -> notNull.add(term.fieldId()));
+      }
+    }
+    return and(
+        conjuncts(filter).stream()
+            .filter(
+                each ->
+                    !(each instanceof IsNull test
+                        && test.negated()
+                        && notNull.contains(test.term().fieldId())))
+            .toList());
   }
 
   /** The ids of the columns that a filter reads, in the order in which it first names them. */

@@ -3,6 +3,8 @@ package dev.tarn.format.expression;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set of whole numbers that is quick to probe: an exact bitmap when the keys lie close together,
@@ -108,6 +110,20 @@ public final class KeySet implements Serializable {
 
   private static long bitsOf(long hash) {
     return 1L << (hash >>> 20) | 1L << (hash >>> 26) | 1L << (hash >>> 32);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof KeySet set
+        && min == set.min
+        && max == set.max
+        && exact == set.exact
+        && Arrays.equals(words, set.words);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(min, max);
   }
 
   @Override

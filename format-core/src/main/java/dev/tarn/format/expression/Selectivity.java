@@ -12,30 +12,37 @@ public final class Selectivity {
   private static final double ONE_VALUE = 0.1;
   private static final double PATTERN = 0.2;
   private static final double UNKNOWN = 0.5;
+  private static final int MAX_BITS = 30;
 
   private Selectivity() {}
 
+  /** What is known about the group. */
+  public interface Evidence extends BoundsEvaluator.Bounds {
+    /** How many bits a value of the column takes once compressed, or NaN if that is unknown. */
+    double bitsPerValue(Term term);
+  }
+
   /** A share from 0 to 1. */
-  public static double of(Expression filter, BoundsEvaluator.Bounds bounds) {
+  public static double of(Expression filter, Evidence evidence) {
     if (filter instanceof And and) {
-      return ofAll(and.children(), bounds);
+      return ofAll(and.children(), evidence);
     } else if (filter instanceof Or or) {
       double none = 1;
       for (Expression child : or.children()) {
-        none *= 1 - of(child, bounds);
+        none *= 1 - of(child, evidence);
       }
       return 1 - none;
     } else if (filter instanceof Predicate predicate) {
-      return ofPredicate(predicate, predicate.term().boundsFrom(bounds.of(predicate.term())));
+      return ofPredicate(predicate, evidence);
     }
     return filter instanceof Leaf ? UNKNOWN : filter == Constant.TRUE ? 1 : 0;
   }
 
-  private static double ofAll(List<Expression> children, BoundsEvaluator.Bounds bounds) {
+  private static double ofAll(List<Expression> children, Evidence evidence) {
     double share = 1;
     Map<Term, Double> ranges = new HashMap<>();
     for (Expression child : children) {
-      double own = of(child, bounds);
+      double own = of(child, evidence);
       if (child instanceof Comparison limit && isRange(limit.operator())) {
         // Two limits of one column are not independent: each cuts its own end off.
         ranges.merge(limit.term(), own, (one, other) -> Math.max(one + other - 1, one * other / 8));
@@ -50,16 +57,18 @@ public final class Selectivity {
     return operator != Operator.EQUAL && operator != Operator.NOT_EQUAL;
   }
 
-  private static double ofPredicate(Predicate predicate, ColumnBounds bounds) {
+  private static double ofPredicate(Predicate predicate, Evidence evidence) {
+    ColumnBounds bounds = predicate.term().boundsFrom(evidence.of(predicate.term()));
+    double one = oneValue(predicate.term(), bounds, evidence);
     if (predicate instanceof Comparison comparison) {
       return switch (comparison.operator()) {
-        case EQUAL -> oneValue(bounds);
-        case NOT_EQUAL -> 1 - oneValue(bounds);
+        case EQUAL -> one;
+        case NOT_EQUAL -> Math.max(ONE_VALUE, 1 - one);
         case LESS, LESS_OR_EQUAL -> below(comparison.value(), bounds);
         case GREATER, GREATER_OR_EQUAL -> 1 - below(comparison.value(), bounds);
       };
     } else if (predicate instanceof In in) {
-      double share = Math.min(1, in.values().size() * oneValue(bounds));
+      double share = Math.min(1, in.values().size() * one);
       return in.negated() ? Math.max(ONE_VALUE, 1 - share) : share;
     } else if (predicate instanceof IsNull isNull) {
       return isNull.negated() ? 1 : ONE_VALUE;
@@ -69,15 +78,17 @@ public final class Selectivity {
     return UNKNOWN;
   }
 
-  private static double oneValue(ColumnBounds bounds) {
-    if (bounds.lower() instanceof Boolean) {
-      return UNKNOWN;
+  private static double oneValue(Term term, ColumnBounds bounds, Evidence evidence) {
+    if (bounds.lower() instanceof Number lower
+        && bounds.upper() instanceof Number upper
+        && (lower instanceof Integer || lower instanceof Long)) {
+      return 1 / Math.max(1, upper.doubleValue() - lower.doubleValue() + 1);
     }
-    return bounds.lower() instanceof Number lower
-            && bounds.upper() instanceof Number upper
-            && (lower instanceof Integer || lower instanceof Long)
-        ? 1 / Math.max(1, upper.doubleValue() - lower.doubleValue() + 1)
-        : ONE_VALUE;
+    // A column of n values that are equally common compresses to about log2(n) bits a row.
+    double bits = term.isColumn() ? evidence.bitsPerValue(term) : Double.NaN;
+    return Double.isNaN(bits)
+        ? ONE_VALUE
+        : Math.min(UNKNOWN, Math.pow(2, -Math.min(bits, MAX_BITS)));
   }
 
   private static double below(Object value, ColumnBounds bounds) {

@@ -1,6 +1,8 @@
 package dev.tarn.format.manifest;
 
 import dev.tarn.format.expression.ColumnBounds;
+import dev.tarn.format.expression.Expression;
+import dev.tarn.format.expression.Selectivity;
 import dev.tarn.format.expression.Term;
 import dev.tarn.format.schema.MetadataColumns;
 import java.util.Arrays;
@@ -107,6 +109,24 @@ public final class ManifestContents {
     }
     StatisticsColumns column = statisticsOf(term);
     return column == null ? ColumnBounds.UNKNOWN : column.bounds(row, term.columnType());
+  }
+
+  /** A guess at how many of an entry's rows match a filter. */
+  public long estimateRows(int row, Expression filter) {
+    Selectivity.Evidence evidence =
+        new Selectivity.Evidence() {
+          @Override
+          public ColumnBounds of(Term term) {
+            return bounds(row, term);
+          }
+
+          @Override
+          public double bitsPerValue(Term term) {
+            StatisticsColumns column = statisticsOf(term);
+            return column == null ? Double.NaN : column.bitsPerValue(row);
+          }
+        };
+    return (long) Math.ceil(recordCount(row) * Selectivity.of(filter, evidence));
   }
 
   ColumnBounds zoneBounds(int zone, Term term) {

@@ -62,6 +62,13 @@ final class StatisticsColumns {
     return result.equals(ColumnStatistics.UNKNOWN) ? null : result;
   }
 
+  /** NaN if the column's size is not recorded. */
+  double bitsPerValue(int row) {
+    return sizes.isNull(row)
+        ? Double.NaN
+        : (double) sizes.number(row) * Byte.SIZE / recordCounts.number(row);
+  }
+
   ColumnBounds bounds(int row, Type type) {
     return ColumnStatistics.bounds(
         type,

@@ -5,7 +5,6 @@ import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
 import dev.tarn.format.expression.Expressions;
 import dev.tarn.format.expression.Match;
-import dev.tarn.format.expression.Selectivity;
 import dev.tarn.format.manifest.FileFilter;
 import dev.tarn.format.manifest.ManifestContents;
 import dev.tarn.format.manifest.ManifestEntry;
@@ -109,8 +108,7 @@ final class Planner {
         (row, residual) -> {
           if (scan.appendedAfter() == null || isNew(contents, row)) {
             tasks.add(task(contents, row, residual));
-            double share = Selectivity.of(residual, term -> contents.bounds(row, term));
-            estimatedRows.add((long) Math.ceil(contents.recordCount(row) * share));
+            estimatedRows.add(contents.estimateRows(row, residual));
           }
         });
     missesOverHits.addAndGet(tasks.isEmpty() ? 1 : -1);

@@ -39,7 +39,7 @@ public record TableScan(
 
   /** Only the rows that also match {@code more}. */
   public TableScan where(Expression more) {
-    Expression both = Expressions.and(filter, more);
+    Expression both = Expressions.withoutImpliedTests(Expressions.and(filter, more));
     return new TableScan(storage, table, snapshot, both, statisticsIds, appendedAfter);
   }
 

@@ -112,13 +112,12 @@ public record ScanRequest(
     return Math.max(MIN_READ_FRACTION, read / Math.max(1, all));
   }
 
-  /** What two scans must share for Spark to run one in place of both. */
+  /** What two scans must share, besides their rows, for Spark to run one in place of both. */
   List<@Nullable Object> identity() {
     return Arrays.asList(
         handle.metadata().location(),
         tableScan.snapshot(),
         tableScan.appendedAfter(),
-        tableScan.filter(),
         projection.fields(),
         purpose,
         limit,

@@ -58,7 +58,14 @@ final class TarnBatch implements Batch {
     return this == other
         || (other instanceof TarnBatch batch
             && request.purpose() == ScanRequest.Purpose.QUERY
-            && request.identity().equals(batch.request.identity()));
+            && request.identity().equals(batch.request.identity())
+            && readsSameRows(batch));
+  }
+
+  /** Filters often differ only in a test that statistics have already settled. */
+  private boolean readsSameRows(TarnBatch other) {
+    return request.tableScan().filter().equals(other.request.tableScan().filter())
+        || plan().tasks().equals(other.plan().tasks());
   }
 
   @Override

@@ -39,12 +39,12 @@ public final class ReadOptions {
           true,
           "A session setting: count, min and max are answered from manifests where that is exact.");
 
-  public static final Setting<Boolean> JOIN_TUNING =
+  public static final Setting<Boolean> PLAN_TUNING =
       Setting.flag(
-          "spark.tarn.joinTuning.enabled",
+          "spark.tarn.planTuning.enabled",
           true,
-          "A session setting: joins of Tarn tables push their keys into scans, and use hash tables"
-              + " instead of sorts where the measured sizes allow.");
+          "A session setting: queries of Tarn tables push join keys into scans, and leave out the"
+              + " sorts and shuffles that measured sizes show to be needless.");
 
   public static final Setting<Boolean> DRIVER_READS =
       Setting.flag(

@@ -1,7 +1,10 @@
 package dev.tarn.spark.rules.scan;
 
 import dev.tarn.spark.compat.Trees;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
@@ -22,20 +25,49 @@ record KeySource(SparkPlan exchange, int ordinal, RowEstimate size) {
    */
   private static final int MAX_OPERATORS = 100;
 
-  /** The nearest exchange that {@code key} comes through, if it will do. */
-  static @Nullable KeySource find(SparkPlan plan, Attribute key) {
-    if (holdsRows(plan)) {
+  /**
+   * The exchanges that {@code key} comes through, or that an inner join holds it equal to, from the
+   * nearest down. The nearest has the fewest keys, and a deeper one is finished sooner.
+   */
+  static List<KeySource> find(SparkPlan plan, Attribute key) {
+    List<KeySource> found = new ArrayList<>();
+    collect(plan, key, null, found);
+    return found;
+  }
+
+  private static void collect(
+      SparkPlan plan, Attribute key, @Nullable LogicalPlan above, List<KeySource> found) {
+    int ordinal = Lineage.ordinalOf(plan, key);
+    if (ordinal >= 0 && holdsRows(plan) && !splitsOperator(plan, above)) {
       RowEstimate size = RowEstimate.of(plan);
-      int ordinal = Lineage.ordinalOf(plan, key);
-      boolean usable = ordinal >= 0 && size.rows() <= MAX_KEYS && operators(plan) <= MAX_OPERATORS;
-      return usable && plan.deterministic() ? new KeySource(plan, ordinal, size) : null;
-    } else if (plan instanceof BaseJoinExec join) {
-      return find(Lineage.ordinalOf(join.left(), key) >= 0 ? join.left() : join.right(), key);
+      if (size.rows() <= MAX_KEYS && operators(plan) <= MAX_OPERATORS && plan.deterministic()) {
+        found.add(new KeySource(plan, ordinal, size));
+      }
+    }
+    LogicalPlan link = plan.logicalLink().isDefined() ? plan.logicalLink().get() : above;
+    if (plan instanceof BaseJoinExec join) {
+      boolean left = Lineage.ordinalOf(join.left(), key) >= 0;
+      collect(left ? join.left() : join.right(), key, link, found);
+      for (JoinSides.KeyPair pair : JoinSides.of(join).keyPairs(left)) {
+        if (JoinSides.of(join).isInner() && pair.first().exprId().equals(key.exprId())) {
+          collect(left ? join.right() : join.left(), pair.second(), link, found);
+        }
+      }
+      return;
     }
     Attribute input = Lineage.inputOf(plan, key);
-    return input == null || plan instanceof BroadcastExchangeExec
-        ? null
-        : find(plan.children().head(), input);
+    if (input != null) {
+      collect(plan.children().head(), input, link, found);
+    }
+  }
+
+  /**
+   * Whether the exchange lies inside what one logical operator became, as between an aggregate's
+   * halves. Spark would take a copy of it for that whole operator when it plans again.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean splitsOperator(SparkPlan exchange, @Nullable LogicalPlan above) {
+    return exchange.exists(node -> node.logicalLink().exists(link -> link == above));
   }
 
   private static boolean holdsRows(SparkPlan plan) {
@@ -51,9 +83,5 @@ record KeySource(SparkPlan exchange, int ordinal, RowEstimate size) {
 
   private static int operators(SparkPlan plan) {
     return 1 + Trees.list(plan.children()).stream().mapToInt(KeySource::operators).sum();
-  }
-
-  Attribute key() {
-    return exchange.output().apply(ordinal);
   }
 }

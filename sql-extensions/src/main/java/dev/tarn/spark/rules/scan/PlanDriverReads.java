@@ -1,13 +1,20 @@
 package dev.tarn.spark.rules.scan;
 
+import dev.tarn.format.expression.Expressions;
 import dev.tarn.spark.scan.TarnScan;
 import dev.tarn.spark.source.ReadOptions;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
@@ -30,15 +37,35 @@ final class PlanDriverReads extends ColumnarRule {
   private static SparkPlan marked(SparkPlan plan) {
     SparkPlan rows =
         plan instanceof ProjectExec project && picksColumns(project) ? project.child() : plan;
+    Expression rechecked = Literal.TrueLiteral();
+    if (rows instanceof FilterExec filter) {
+      rechecked = filter.condition();
+      rows = filter.child();
+    }
     if (rows instanceof ColumnarToRowExec transition
         && transition.child() instanceof BatchScanExec exec
         && Lineage.tarnScanOf(exec) != null
         && exec.runtimeFilters().isEmpty()
+        && alwaysHolds(rechecked, (TarnScan) exec.scan())
         && DriverRead.suits((TarnScan) exec.scan())
         && ReadOptions.inSession(ReadOptions.DRIVER_READS)) {
       return new DriverReadExec(plan);
     }
     return plan;
+  }
+
+  /** Spark tests join keys for NULL again above a scan that has already dropped those rows. */
+  private static boolean alwaysHolds(Expression condition, TarnScan scan) {
+    if (condition instanceof And and) {
+      return alwaysHolds(and.right(), scan) && alwaysHolds(and.left(), scan);
+    } else if (condition instanceof IsNotNull test && test.child() instanceof Attribute column) {
+      return scan.request()
+          .projection()
+          .findField(List.of(column.name()))
+          .filter(field -> Expressions.rejectsNull(scan.pushedFilter(), field.id()))
+          .isPresent();
+    }
+    return condition.equals(Literal.TrueLiteral());
   }
 
   private static boolean picksColumns(ProjectExec project) {

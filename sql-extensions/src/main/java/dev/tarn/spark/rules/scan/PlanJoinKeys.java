@@ -6,18 +6,20 @@ import dev.tarn.spark.source.ReadOptions;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
-import org.apache.spark.sql.catalyst.plans.InnerLike;
-import org.apache.spark.sql.catalyst.plans.JoinType;
-import org.apache.spark.sql.catalyst.plans.LeftAnti$;
-import org.apache.spark.sql.catalyst.plans.LeftOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import scala.Option;
 
 /**
  * Makes the scans on the large side of a join wait for the keys of its small side. It runs each
@@ -27,18 +29,18 @@ final class PlanJoinKeys extends Rule<SparkPlan> {
   /** A smaller join is over before waiting for one side could pay. */
   private static final long MIN_TARGET_ROWS = 50_000;
 
-  /** Only rows whose {@code column} has one of the source's values matter to a join above. */
-  private record Demand(Attribute column, KeySource source) {}
+  /** A side with this many times fewer rows runs first, even if only the other is filtered. */
+  private static final int FAR_SMALLER = 10;
 
-  /** The columns on a join's two sides that have to be equal. */
-  private record KeyPair(Attribute first, Attribute second) {}
+  /** Only rows whose {@code column} has a value that every source has matter to a join above. */
+  private record Demand(Attribute column, List<KeySource> sources) {}
 
   @Override
   public SparkPlan apply(SparkPlan plan) {
     boolean applies =
         plan.exists(node -> Lineage.tarnScanOf(node) != null)
             && conf().exchangeReuseEnabled()
-            && ReadOptions.inSession(ReadOptions.JOIN_TUNING);
+            && ReadOptions.inSession(ReadOptions.PLAN_TUNING);
     return applies ? push(plan, List.of()) : plan;
   }
 
@@ -48,36 +50,52 @@ final class PlanJoinKeys extends Rule<SparkPlan> {
     } else if (Lineage.tarnScanOf(plan) != null) {
       return await((BatchScanExec) plan, demands);
     } else if (plan instanceof BaseJoinExec join && !join.leftKeys().isEmpty()) {
-      return pushIntoJoin(join, isNullAware(join) ? List.of() : demands);
+      return pushIntoJoin(JoinSides.of(join), demands);
     }
     List<Demand> below = new ArrayList<>();
     for (Demand demand : demands) {
       Attribute input = Lineage.inputOf(plan, demand.column);
       if (input != null && plan.expressions().forall(each -> each.deterministic())) {
-        below.add(new Demand(input, demand.source));
+        below.add(new Demand(input, demand.sources));
       }
     }
     return plan.mapChildren(child -> push(child, below));
   }
 
   /** The source is finished first, so that the target gets copies that equal the original. */
-  private static SparkPlan pushIntoJoin(BaseJoinExec join, List<Demand> demands) {
+  private static SparkPlan pushIntoJoin(JoinSides join, List<Demand> demands) {
     boolean leftFirst = leftIsSource(join);
-    SparkPlan target = leftFirst ? join.right() : join.left();
-    SparkPlan source =
-        push(leftFirst ? join.left() : join.right(), demandsOn(join, leftFirst, demands));
+    SparkPlan source = push(join.side(leftFirst), demandsOn(join, leftFirst, demands));
+    SparkPlan target = join.side(!leftFirst);
     List<Demand> onTarget = demandsOn(join, !leftFirst, demands);
-    if (needsMatch(join, !leftFirst) && rowsToScan(target) >= MIN_TARGET_ROWS) {
-      for (KeyPair pair : keyPairs(join, leftFirst)) {
-        KeySource keys = KeySource.find(source, pair.first);
-        if (keys != null) {
-          onTarget.add(new Demand(pair.second, keys));
-        }
+    if (join.needsMatch(!leftFirst) && rowsToScan(target) >= MIN_TARGET_ROWS) {
+      source = withFilteredGroupsMeasured(source);
+      for (JoinSides.KeyPair pair : join.keyPairs(leftFirst)) {
+        onTarget.add(new Demand(pair.second(), KeySource.find(source, pair.first())));
       }
     }
-    target = push(target, onTarget);
-    return ((SparkPlan) join)
-        .withNewChildren(Trees.seq(leftFirst ? List.of(source, target) : List.of(target, source)));
+    return join.with(leftFirst, source, push(target, onTarget));
+  }
+
+  /**
+   * Groups that are already partitioned by the join key need no shuffle, and so nobody learns how
+   * few of them a HAVING clause leaves. Shuffling them once more costs far less than not knowing.
+   */
+  private static SparkPlan withFilteredGroupsMeasured(SparkPlan source) {
+    if (source instanceof SortExec) {
+      return source.mapChildren(PlanJoinKeys::withFilteredGroupsMeasured);
+    }
+    SparkPlan rows = source instanceof ProjectExec project ? project.child() : source;
+    boolean worthIt =
+        rows instanceof FilterExec filter
+            && filter.child() instanceof BaseAggregateExec
+            && !RowEstimate.onlyDropsNulls(filter.condition())
+            && source.outputPartitioning() instanceof HashPartitioning
+            && RowEstimate.of(source).rows() <= KeySource.MAX_KEYS;
+    return worthIt
+        ? new ShuffleExchangeExec(
+            source.outputPartitioning(), source, ENSURE_REQUIREMENTS$.MODULE$, Option.empty())
+        : source;
   }
 
   private static long rowsToScan(SparkPlan plan) {
@@ -87,61 +105,35 @@ final class PlanJoinKeys extends Rule<SparkPlan> {
         : Trees.list(plan.children()).stream().mapToLong(PlanJoinKeys::rowsToScan).sum();
   }
 
-  private static boolean leftIsSource(BaseJoinExec join) {
-    if (!needsMatch(join, true) || !needsMatch(join, false)) {
-      return !needsMatch(join, true);
-    } else if (join instanceof BroadcastHashJoinExec broadcast) {
-      return broadcast.buildPlan().equals(join.left());
+  private static boolean leftIsSource(JoinSides join) {
+    if (!join.needsMatch(true) || !join.needsMatch(false)) {
+      return !join.needsMatch(true);
+    } else if (join.join() instanceof BroadcastHashJoinExec broadcast) {
+      return broadcast.buildSide() instanceof BuildLeft$;
     }
-    return RowEstimate.of(join.left()).rows() <= RowEstimate.of(join.right()).rows();
-  }
-
-  /** Whether a row on this side that matches nothing has no effect on the join's result. */
-  private static boolean needsMatch(BaseJoinExec join, boolean left) {
-    JoinType type = join.joinType();
-    if (type instanceof InnerLike || type instanceof LeftSemi$) {
-      return true;
-    }
-    return left ? type instanceof RightOuter$ : keepsLeftRows(type) && !isNullAware(join);
-  }
-
-  private static boolean keepsLeftRows(JoinType type) {
-    return type instanceof LeftOuter$ || type instanceof LeftAnti$ || type instanceof ExistenceJoin;
-  }
-
-  private static boolean isNullAware(BaseJoinExec join) {
-    return join instanceof BroadcastHashJoinExec broadcast && broadcast.isNullAwareAntiJoin();
+    RowEstimate left = RowEstimate.of(join.side(true));
+    RowEstimate right = RowEstimate.of(join.side(false));
+    return left.isSelective() == right.isSelective()
+            || Math.min(left.rows(), right.rows()) * FAR_SMALLER
+                < Math.max(left.rows(), right.rows())
+        ? left.rows() <= right.rows()
+        : left.isSelective();
   }
 
   /** The demands on a join's output that hold for one side, directly or through its keys. */
-  private static List<Demand> demandsOn(BaseJoinExec join, boolean left, List<Demand> demands) {
-    JoinType type = join.joinType();
-    boolean inner = type instanceof InnerLike || type instanceof LeftSemi$;
-    boolean neverPadded = inner || (left ? keepsLeftRows(type) : type instanceof RightOuter$);
+  private static List<Demand> demandsOn(JoinSides join, boolean left, List<Demand> demands) {
     List<Demand> result = new ArrayList<>();
     for (Demand demand : demands) {
-      if (neverPadded && Lineage.ordinalOf(left ? join.left() : join.right(), demand.column) >= 0) {
+      if (join.isNeverPadded(left) && Lineage.ordinalOf(join.side(left), demand.column) >= 0) {
         result.add(demand);
       }
-      for (KeyPair pair : needsMatch(join, left) ? keyPairs(join, left) : List.<KeyPair>of()) {
-        if (pair.second.exprId().equals(demand.column.exprId())) {
-          result.add(new Demand(pair.first, demand.source));
+      for (JoinSides.KeyPair pair : join.keyPairs(left)) {
+        if (join.needsMatch(left) && pair.second().exprId().equals(demand.column.exprId())) {
+          result.add(new Demand(pair.first(), demand.sources));
         }
       }
     }
     return result;
-  }
-
-  private static List<KeyPair> keyPairs(BaseJoinExec join, boolean leftFirst) {
-    List<KeyPair> pairs = new ArrayList<>();
-    for (int i = 0; i < join.leftKeys().size(); i++) {
-      Attribute left = Lineage.columnOf(join.leftKeys().apply(i));
-      Attribute right = Lineage.columnOf(join.rightKeys().apply(i));
-      if (left != null && right != null) {
-        pairs.add(leftFirst ? new KeyPair(left, right) : new KeyPair(right, left));
-      }
-    }
-    return pairs;
   }
 
   private static SparkPlan await(BatchScanExec scan, List<Demand> demands) {
@@ -150,9 +142,14 @@ final class PlanJoinKeys extends Rule<SparkPlan> {
     for (Demand demand : demands) {
       int ordinal = Lineage.ordinalOf(scan, demand.column);
       JoinColumn column = ordinal < 0 ? null : JoinColumn.of(scan, ordinal);
-      if (column != null && column.gainsFrom(demand.source)) {
-        uses.add(new AwaitJoinKeysExec.KeyUse(ordinal, demand.source.ordinal()));
-        children.add(demand.source.exchange());
+      for (KeySource source : demand.sources) {
+        if (column != null && column.gainsFrom(source)) {
+          if (!children.contains(source.exchange())) {
+            uses.add(new AwaitJoinKeysExec.KeyUse(ordinal, source.ordinal()));
+            children.add(source.exchange());
+          }
+          break;
+        }
       }
     }
     return uses.isEmpty() ? scan : new AwaitJoinKeysExec(uses, Trees.seq(children));

@@ -1,8 +1,6 @@
 package dev.tarn.spark.rules.scan;
 
 import dev.tarn.spark.compat.Trees;
-import dev.tarn.spark.scan.TarnScan;
-import dev.tarn.spark.source.ReadOptions;
 import java.util.Arrays;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -12,10 +10,12 @@ import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.PREFER_SHUFFLE_HASH$;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_HASH$;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
 
@@ -31,21 +31,9 @@ final class PreferHashJoins extends Rule<LogicalPlan> {
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    if (!plan.exists(node -> node instanceof Join)
-        || !scansTarn(plan)
-        || !ReadOptions.inSession(ReadOptions.JOIN_TUNING)) {
-      return plan;
-    }
-    return Trees.rewriteUp(plan, node -> node instanceof Join join ? hinted(join) : node);
-  }
-
-  private static boolean scansTarn(LogicalPlan plan) {
-    return plan.exists(
-        node ->
-            node instanceof LogicalQueryStage stage
-                ? scansTarn(stage.logicalPlan())
-                : node instanceof DataSourceV2ScanRelation relation
-                    && relation.scan() instanceof TarnScan);
+    return plan.exists(node -> node instanceof Join) && ScanRules.isTuned(plan)
+        ? Trees.rewriteUp(plan, node -> node instanceof Join join ? hinted(join) : node)
+        : plan;
   }
 
   private LogicalPlan hinted(Join join) {
@@ -53,8 +41,10 @@ final class PreferHashJoins extends Rule<LogicalPlan> {
     if (hasStrategy(hint.leftHint()) || hasStrategy(hint.rightHint())) {
       return join;
     }
-    Option<HintInfo> prefer =
-        Option.apply(new HintInfo(Option.<JoinStrategyHint>apply(PREFER_SHUFFLE_HASH$.MODULE$)));
+    // Once both sides are shuffled, a broadcast saves nothing and takes a job of its own.
+    boolean shuffled = isShuffledFor(join, join.left()) && isShuffledFor(join, join.right());
+    JoinStrategyHint strategy = shuffled ? SHUFFLE_HASH$.MODULE$ : PREFER_SHUFFLE_HASH$.MODULE$;
+    Option<HintInfo> prefer = Option.apply(new HintInfo(Option.apply(strategy)));
     boolean left = fitsInMemory(join.left());
     boolean right = fitsInMemory(join.right());
     return left || right
@@ -63,6 +53,21 @@ final class PreferHashJoins extends Rule<LogicalPlan> {
             JoinHint.class,
             new JoinHint(left ? prefer : hint.leftHint(), right ? prefer : hint.rightHint()))
         : join;
+  }
+
+  private static boolean isShuffledFor(Join join, LogicalPlan side) {
+    if (side instanceof LogicalQueryStage logical) {
+      return logical.physicalPlan() instanceof ShuffleQueryStageExec stage
+          && stage.outputPartitioning() instanceof HashPartitioning keys
+          && keys.references().subsetOf(join.references());
+    } else if (side instanceof Join below) {
+      return below
+              .hint()
+              .rightHint()
+              .exists(info -> info.strategy().contains(SHUFFLE_HASH$.MODULE$))
+          && isShuffledFor(join, below.left());
+    }
+    return side instanceof Project project && isShuffledFor(join, project.child());
   }
 
   private static boolean hasStrategy(Option<HintInfo> hint) {

@@ -95,7 +95,7 @@ record RowEstimate(double rows, double unfiltered) {
     return join.joinType() instanceof RightOuter$ ? right : left;
   }
 
-  private static boolean onlyDropsNulls(Expression condition) {
+  static boolean onlyDropsNulls(Expression condition) {
     return condition instanceof And and
         ? onlyDropsNulls(and.right()) && onlyDropsNulls(and.left())
         : condition instanceof IsNotNull;

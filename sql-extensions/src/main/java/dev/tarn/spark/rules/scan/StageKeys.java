@@ -1,11 +1,15 @@
 package dev.tarn.spark.rules.scan;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -24,12 +28,22 @@ import scala.jdk.javaapi.CollectionConverters;
  * a shuffle takes a small job.
  */
 record StageKeys(QueryStageExec stage, int ordinal) {
+  /** Spark shares one result holder among all copies of a stage, and drops it with the query. */
+  private static final Cache<Object, Map<Integer, long[]>> GATHERED =
+      Caffeine.newBuilder().weakKeys().softValues().executor(Runnable::run).build();
+
   long rows() {
     return RowEstimate.countedRows(stage);
   }
 
   /** The values of an int, long, date or timestamp column. They may repeat. */
   long[] numbers() {
+    return GATHERED
+        .get(stage.resultOption(), unused -> new ConcurrentHashMap<>())
+        .computeIfAbsent(ordinal, unused -> gatherNumbers());
+  }
+
+  private long[] gatherNumbers() {
     DataType type = type();
     boolean narrow = type instanceof IntegerType || type instanceof DateType;
     int at = ordinal;
