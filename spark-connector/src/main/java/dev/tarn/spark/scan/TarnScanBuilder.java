@@ -9,6 +9,7 @@ import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.scan.TableScan;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.spark.compat.PredicateText;
 import dev.tarn.spark.convert.SparkFilters;
 import dev.tarn.spark.convert.SparkTypes;
 import dev.tarn.spark.source.ReadOptions;
@@ -101,7 +102,7 @@ public final class TarnScanBuilder
 
   @Override
   public Predicate[] pushedPredicates() {
-    return pushed.toArray(Predicate[]::new);
+    return pushed.stream().filter(PredicateText::isPrintable).toArray(Predicate[]::new);
   }
 
   @Override
