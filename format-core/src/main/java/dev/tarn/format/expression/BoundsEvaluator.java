@@ -96,8 +96,9 @@ public final class BoundsEvaluator {
       return compareColumns(
           comparison, bounds.of(comparison.left()), bounds.of(comparison.right()));
     }
-    Predicate predicate = (Predicate) leaf;
-    return evaluatePredicate(predicate, bounds.of(predicate.term()));
+    return leaf instanceof Predicate predicate
+        ? evaluatePredicate(predicate, bounds.of(predicate.term()))
+        : Match.SOME;
   }
 
   /** How many rows pass a test of one column that has these bounds. */

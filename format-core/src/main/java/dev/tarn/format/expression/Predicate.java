@@ -4,7 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A test of one column, or of a transform of one column. */
-public sealed interface Predicate extends Leaf permits Comparison, In, IsNull, StringMatch, InKeys {
+public sealed interface Predicate extends Leaf
+    permits Comparison, In, IsNull, StringMatch, InKeys, Remainder {
   Term term();
 
   /** The same test of another term, which has the same type. */

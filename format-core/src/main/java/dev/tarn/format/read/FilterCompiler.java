@@ -2,6 +2,7 @@ package dev.tarn.format.read;
 
 import dev.tarn.format.expression.And;
 import dev.tarn.format.expression.ColumnComparison;
+import dev.tarn.format.expression.Computed;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
 import dev.tarn.format.expression.Expressions;
@@ -9,6 +10,7 @@ import dev.tarn.format.expression.Leaf;
 import dev.tarn.format.expression.Or;
 import dev.tarn.format.expression.Predicate;
 import dev.tarn.format.expression.Term;
+import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,6 +53,9 @@ final class FilterCompiler {
   }
 
   private RowTest compileLeaf(Leaf leaf) {
+    if (leaf instanceof Computed computed) {
+      return new ComputedTest(computed.terms(), computed.condition().compile());
+    }
     return leaf instanceof ColumnComparison comparison
         ? new PairTest(comparison, leftKeys, rightKeys)
         : new PredicateTest((Predicate) leaf, leftKeys);
@@ -75,6 +80,13 @@ final class FilterCompiler {
       }
     }
     return tests.size() == 1 ? tests.get(0) : new Junction(tests, all);
+  }
+
+  private record ComputedTest(List<Term> terms, Computed.Test compiled) implements RowTest {
+    @Override
+    public void test(Function<Term, Vector> columns, int rowCount, byte[] keep) {
+      compiled.test(new Batch(rowCount, terms.stream().map(columns).toList()), keep);
+    }
   }
 
   /** AND if {@code all} is set, and otherwise OR. */

@@ -13,6 +13,7 @@ import dev.tarn.spark.scan.TarnScanBuilder;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.write.WriteSettings;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NamedReference;
@@ -30,7 +31,9 @@ public final class RowLevelChange implements SupportsDelta {
   private final Command command;
   private final List<TarnScan> scans = new ArrayList<>();
   private final List<FileChange.Read> otherReads = new ArrayList<>();
+  private final IdentityHashMap<TarnScan, Expression> refinements = new IdentityHashMap<>();
   private Expression keys = Constant.TRUE;
+  private boolean inOneTask;
 
   public RowLevelChange(TableHandle handle, Command command, CaseInsensitiveStringMap options) {
     this.settings = WriteSettings.of(handle, options);
@@ -45,6 +48,19 @@ public final class RowLevelChange implements SupportsDelta {
   /** Promises, before the scan is built, that only rows which pass the filter can be affected. */
   public void narrowTo(Expression filter) {
     keys = filter;
+  }
+
+  /** Narrows a scan of the target that has been built, and with it what the commit validates. */
+  public void refine(TarnScan scan, Expression filter) {
+    if (filter != Constant.TRUE) {
+      scan.narrow(filter);
+      refinements.put(scan, filter);
+    }
+  }
+
+  /** Promises that all rows reach one task, so that no shuffle can give fewer files. */
+  public void runInOneTask() {
+    inOneTask = true;
   }
 
   /** Has the commit validate a further scan of the table, such as one in a subquery. */
@@ -91,6 +107,10 @@ public final class RowLevelChange implements SupportsDelta {
     return command + " " + handle().sqlName();
   }
 
+  boolean runsInOneTask() {
+    return inOneTask;
+  }
+
   boolean carriesRowIds() {
     return command != Command.DELETE && handle().metadata().formatVersion() >= 3;
   }
@@ -102,7 +122,10 @@ public final class RowLevelChange implements SupportsDelta {
   List<FileChange.Read> reads() {
     List<FileChange.Read> reads = new ArrayList<>(otherReads);
     Snapshot snapshot = handle().snapshot().orElse(null);
-    scans.forEach(scan -> reads.add(new FileChange.Read(snapshot, scan.pushedFilter())));
+    for (TarnScan scan : scans) {
+      Expression more = refinements.getOrDefault(scan, Constant.TRUE);
+      reads.add(new FileChange.Read(snapshot, scan.request().tableScan().where(more).filter()));
+    }
     return reads;
   }
 

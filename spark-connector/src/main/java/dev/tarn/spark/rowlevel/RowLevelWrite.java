@@ -63,7 +63,7 @@ final class RowLevelWrite implements DeltaWrite, RequiresDistributionAndOrdering
       case DELETE -> false;
       // Updated rows come from files that are grouped by partition already.
       case UPDATE -> layout.shuffles() && !layout.isShuffleOptional();
-      case MERGE -> layout.shuffles();
+      case MERGE -> layout.shuffles() && !change.runsInOneTask();
     };
   }
 }

@@ -1,7 +1,9 @@
 package dev.tarn.spark.rules.rowlevel;
 
+import dev.tarn.format.scan.TableScan;
 import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.rowlevel.RowLevelChange;
+import dev.tarn.spark.source.TableHandle;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -19,6 +21,7 @@ import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_HASH$;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -32,6 +35,11 @@ import scala.Option;
 final class MergePlanner implements AutoCloseable {
   /** A hash join cannot spill, so it gets only sources that fit in any one task. */
   private static final long MAX_HASHED_BYTES = 64L << 20;
+
+  /** One task joins this much in about the time that it takes to set up two shuffles. */
+  private static final long ONE_TASK_SOURCE_BYTES = 32L << 20;
+
+  private static final long ONE_TASK_TARGET_VALUES = 32L << 20;
 
   private final SparkSession spark;
   private final RowLevelChange change;
@@ -63,15 +71,45 @@ final class MergePlanner implements AutoCloseable {
     held = rows;
     change.narrowTo(rows.keyFilter());
 
-    LogicalPlan replacement = rows.as(columns);
-    return Plans.withEnd(
-        pathToJoin,
-        new Join(
-            insertOnly ? replacement : target,
-            insertOnly ? target : replacement,
-            join.joinType(),
-            join.condition(),
-            insertOnly ? join.hint() : hintFor(rows.sizeBytes())));
+    return Plans.withEnd(pathToJoin, joined(target, rows.as(columns), rows, !pruning.isEmpty()));
+  }
+
+  private Join joined(LogicalPlan target, LogicalPlan source, HeldSource rows, boolean pruned) {
+    if (insertOnly) {
+      return join.withNewChildrenInternal(source, target);
+    }
+    if (pruned && fitsOneTask(target, rows)) {
+      change.runInOneTask();
+      return joined(inOneTask(target), inOneTask(source), onSource(SHUFFLE_HASH$.MODULE$));
+    }
+    return joined(target, source, hintFor(rows.sizeBytes()));
+  }
+
+  private Join joined(LogicalPlan target, LogicalPlan source, JoinHint hint) {
+    return new Join(target, source, join.joinType(), join.condition(), hint);
+  }
+
+  private boolean fitsOneTask(LogicalPlan target, HeldSource source) {
+    if (source.sizeBytes() > ONE_TASK_SOURCE_BYTES) {
+      return false;
+    }
+    TableHandle table = change.handle();
+    long rows =
+        TableScan.of(table.storage(), table.metadata(), table.snapshot().orElse(null))
+            .where(source.keyFilter())
+            .plan()
+            .recordCount();
+    long columns =
+        Trees.list(target.output()).stream()
+            .filter(
+                column ->
+                    isUsed(column) && table.schema().findField(List.of(column.name())).isPresent())
+            .count();
+    return rows * columns <= ONE_TASK_TARGET_VALUES;
+  }
+
+  private static LogicalPlan inOneTask(LogicalPlan plan) {
+    return new Repartition(1, false, plan);
   }
 
   @Override

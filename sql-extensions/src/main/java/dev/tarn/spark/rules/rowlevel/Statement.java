@@ -1,13 +1,17 @@
 package dev.tarn.spark.rules.rowlevel;
 
+import dev.tarn.format.expression.Expressions;
 import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.rowlevel.InsertOnlyTarget;
 import dev.tarn.spark.rowlevel.RowLevelChange;
+import dev.tarn.spark.scan.ScanRequest;
+import dev.tarn.spark.scan.TarnScan;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.table.TarnTable;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.AppendData;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
@@ -17,6 +21,7 @@ import org.apache.spark.sql.connector.write.RowLevelOperation;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import scala.Option;
 
 /** One analysis of a DELETE, UPDATE or MERGE, which can be run once. */
@@ -86,7 +91,24 @@ final class Statement {
     QueryExecution execution = Plans.execution(spark, write);
     reads.noteScansIn(execution.optimizedPlan());
     reads.noteTheRest();
+    testEarly(execution.optimizedPlan());
     SQLExecution.withNewExecutionId(
         execution, Option.apply("command"), () -> execution.executedPlan().executeCollect());
+  }
+
+  /** Has the target's scan apply what Spark filters straight above it, before decoding the rest. */
+  private void testEarly(LogicalPlan optimized) {
+    for (Filter filter : Plans.all(optimized, Filter.class)) {
+      if (filter.child() instanceof DataSourceV2ScanRelation relation
+          && relation.scan() instanceof TarnScan scan
+          && scan.request().purpose() == ScanRequest.Purpose.ROW_CHANGES) {
+        change.refine(
+            scan,
+            Expressions.and(
+                Trees.list(filter.splitConjunctivePredicates(filter.condition())).stream()
+                    .flatMap(part -> SparkCondition.of(part, target().schema()).stream())
+                    .toList()));
+      }
+    }
   }
 }
