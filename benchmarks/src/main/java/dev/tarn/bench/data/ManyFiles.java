@@ -60,7 +60,7 @@ public final class ManyFiles {
       try (writer) {
         long end = files * (manifest + 1) / MANIFESTS;
         for (long number = files * manifest / MANIFESTS; number < end; number++) {
-          writer.add(file(folder, number, (int) (number * PARTITIONS / files)));
+          writer.add(file(folder, number, files));
         }
       } catch (IOException e) {
         throw new UncheckedIOException(e);
@@ -70,7 +70,17 @@ public final class ManyFiles {
     append.commit();
   }
 
-  private static DataFile file(Path folder, long number, int shard) {
+  /** Where the file with this number is, in a table of so many files. */
+  public static Path path(Path folder, long number, long files) {
+    return folder.resolve("data/shard=" + shard(number, files) + "/file-" + number + ".parquet");
+  }
+
+  private static int shard(long number, long files) {
+    return (int) (number * PARTITIONS / files);
+  }
+
+  private static DataFile file(Path folder, long number, long files) {
+    int shard = shard(number, files);
     long firstId = number * ROWS_PER_FILE;
     long micros = 1_700_000_000_000_000L + number * 1_000_000;
     long noise = Long.hashCode(number * 0x9E3779B97F4A7C15L) & 0xFFFFF;
@@ -85,7 +95,7 @@ public final class ManyFiles {
             bounds(firstId, shard, micros, noise / 1e3, "customer-" + noise),
             bounds(firstId + ROWS_PER_FILE - 1, shard, micros + 999_999, 1e4 + noise, "z" + noise));
     return DataFiles.builder(SPEC)
-        .withPath("%s/data/shard=%d/file-%d.parquet".formatted(folder, shard, number))
+        .withPath(path(folder, number, files).toString())
         .withPartitionPath("shard=" + shard)
         .withFileSizeInBytes(5 * (200_000 + noise))
         .withMetrics(metrics)

@@ -50,6 +50,11 @@ public final class Tables {
     return own(scratchRoot).table(nextName());
   }
 
+  /** A name in a {@code hadoop} catalog, for a table that Iceberg's library makes. */
+  public Table inSharedCatalog(String name) {
+    return shared(engine, scratchRoot).table(name);
+  }
+
   /** A newly loaded table, to change at will. */
   public Table fresh(Shape shape) {
     return build(scratchRoot, nextName(), shape, sources.of(shape));
@@ -81,7 +86,7 @@ public final class Tables {
       case FILE_PER_SOURCE_FILE -> {
         // Spark gives a file that is this costly to open a task of its own.
         spark.conf().set(FILE_OPEN_COST, "128m");
-        api.load(table, rows, Partitioning.NONE, version);
+        api.loadUncompacted(table, rows, version);
         spark.conf().unset(FILE_OPEN_COST);
       }
       case EVOLVED -> loadEvolving(api, table, rows, version);

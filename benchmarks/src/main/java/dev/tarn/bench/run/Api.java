@@ -3,6 +3,7 @@ package dev.tarn.bench.run;
 import static java.util.stream.Collectors.joining;
 import static org.apache.spark.sql.functions.expr;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.CreateTableWriter;
@@ -125,6 +126,16 @@ public enum Api {
     Engine engine = table.engine();
     create(
         table, by.withPartitionColumn(rows, engine), by, engine.tableProperties(tarnFormatVersion));
+  }
+
+  /** The same for a table that is to keep its small files, which Tarn would merge by itself. */
+  public void loadUncompacted(Table table, Dataset<Row> rows, int tarnFormatVersion) {
+    Map<String, String> properties =
+        new HashMap<>(table.engine().tableProperties(tarnFormatVersion));
+    if (table.engine() == Engine.TARN) {
+      properties.put("tarn.auto-optimize", "false");
+    }
+    create(table, rows, Partitioning.NONE, properties);
   }
 
   abstract void create(

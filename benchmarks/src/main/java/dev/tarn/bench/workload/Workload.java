@@ -74,7 +74,9 @@ public record Workload(
         change("read-after-inserts", 4, Length.SHORT, Data.ITS_OWN, Inserts::readAfterwards),
         change("insert-8-writers", 6, Length.LONG, Data.ITS_OWN, Inserts::eightWriters),
         change("optimize", 3, Length.LONG, Data.ITS_OWN, Loads::optimize),
-        change("scan-after-optimize", 1.5, Length.MEDIUM, Data.ITS_OWN, Loads::scanAfterOptimize));
+        change("scan-after-optimize", 1.5, Length.MEDIUM, Data.ITS_OWN, Loads::scanAfterOptimize),
+        plan("remove-orphans", 2, Length.LONG, Cleanups::removeOrphans),
+        plan("expire", 2, Length.LONG, Cleanups::expire));
   }
 
   public boolean runsOn(Shape shape) {

@@ -19,6 +19,12 @@ public final class StorageErrors {
     return failure.code() == ErrorCode.FILE_NOT_FOUND;
   }
 
+  /** Whether a missing file is behind a failure, however a task or job has wrapped that. */
+  public static boolean isCausedByMissing(Throwable failure) {
+    return (failure instanceof TarnException tarn && isMissing(tarn))
+        || (failure.getCause() != null && isCausedByMissing(failure.getCause()));
+  }
+
   /** Names the file in a failure to {@code action} it, such as "read" or "write". */
   public static TarnException failed(String action, String path, IOException cause) {
     if (cause instanceof NoSuchFileException || cause instanceof FileNotFoundException) {

@@ -3,14 +3,19 @@ package dev.tarn.it.rowlevel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.format.manifest.Parallel;
+import dev.tarn.format.storage.Locations;
 import dev.tarn.it.Engine;
 import dev.tarn.it.Lake;
 import dev.tarn.it.Session;
+import java.io.File;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,9 +38,18 @@ class ConcurrentWritersTest {
   private final Lake lake = Lake.create();
   private final Map<String, Step> acknowledged = new ConcurrentHashMap<>();
 
-  @ParameterizedTest(name = "version {0}, {1}")
-  @CsvSource({"2, merge-on-read", "3, merge-on-read", "3, copy-on-write"})
-  void equalsTheStatementsReplayedInCommitOrder(int version, String mode) {
+  private final Map<Long, String> stepsByCommitTime = new ConcurrentSkipListMap<>();
+  private final CountDownLatch writing = new CountDownLatch(WRITERS);
+
+  @ParameterizedTest(name = "version {0}, {1}, maintained: {2}")
+  @CsvSource({
+    "2, merge-on-read, false",
+    "3, merge-on-read, false",
+    "3, copy-on-write, false",
+    "2, merge-on-read, true",
+    "3, merge-on-read, true"
+  })
+  void equalsTheStatementsReplayedInCommitOrder(int version, String mode, boolean maintained) {
     lake.run(
         """
         CREATE TABLE accounts (id INT, balance BIGINT) TBLPROPERTIES ('format-version' = '%d',
@@ -43,33 +57,93 @@ class ConcurrentWritersTest {
         """
             .formatted(version, mode),
         "INSERT INTO accounts SELECT id, 100 FROM range(0, %d, 1, 1)".formatted(ACCOUNTS));
-    Parallel.map(IntStream.range(0, WRITERS).boxed().toList(), this::write);
+    List<Runnable> workers = new ArrayList<>();
+    IntStream.range(0, WRITERS).forEach(writer -> workers.add(() -> write(writer)));
+    if (maintained) {
+      workers.add(() -> whileWriting(session -> session.run("OPTIMIZE accounts")));
+      workers.add(() -> whileWriting(this::cleanUp));
+    }
+    Parallel.map(
+        workers,
+        worker -> {
+          worker.run();
+          return worker;
+        });
 
     Map<Integer, Long> model = new TreeMap<>();
     IntStream.range(0, ACCOUNTS).forEach(id -> model.put(id, 100L));
-    List<String> order =
-        lake.rows(
-            "SELECT summary['step'] FROM %s.accounts.snapshots WHERE summary['step'] IS NOT NULL ORDER BY committed_at"
-                .formatted(lake.namespace()));
+    noteSteps(lake.tarn());
+    List<String> order = List.copyOf(stepsByCommitTime.values());
     order.forEach(step -> acknowledged.get(step).effect().accept(model));
     List<String> expected =
         model.entrySet().stream().map(e -> e.getKey() + " | " + e.getValue()).toList();
     assertThat(order).doesNotHaveDuplicates().hasSizeGreaterThan(WRITERS * STATEMENTS_EACH / 3);
     assertThat(lake.rows("SELECT * FROM accounts ORDER BY id")).isEqualTo(expected);
     assertThat(lake.iceberg().rows("SELECT * FROM accounts ORDER BY id")).isEqualTo(expected);
+    if (maintained) {
+      checkKeptSnapshots();
+    }
   }
 
-  private int write(int writer) {
+  private void write(int writer) {
     Session session = lake.newSession(Engine.TARN);
     Random random = new Random(SEED * 7919 + writer * 104_729L);
-    for (int number = 0; number < STATEMENTS_EACH; number++) {
-      String name = writer + "-" + number;
-      Step step = randomStep(random, ACCOUNTS + number * WRITERS + writer);
-      session.spark().conf().set("spark.sql.iceberg.snapshot-property.step", name);
-      session.run(step.sql());
-      acknowledged.put(name, step);
+    try {
+      for (int number = 0; number < STATEMENTS_EACH; number++) {
+        String name = writer + "-" + number;
+        Step step = randomStep(random, ACCOUNTS + number * WRITERS + writer);
+        session.spark().conf().set("spark.sql.iceberg.snapshot-property.step", name);
+        session.run(step.sql());
+        acknowledged.put(name, step);
+      }
+    } finally {
+      writing.countDown();
     }
-    return writer;
+  }
+
+  private void whileWriting(Consumer<Session> maintenance) {
+    Session session = lake.newSession(Engine.TARN);
+    do {
+      maintenance.accept(session);
+    } while (writing.getCount() > 0);
+  }
+
+  /** Keeps as little as it may. Committed files are made to look old enough to be orphans. */
+  private void cleanUp(Session session) {
+    long now = System.currentTimeMillis();
+    long newestNoted = noteSteps(session);
+    session.run(
+        "CALL expire_snapshots('accounts', timestamp_millis(%d), retain_last => 3)"
+            .formatted(Math.min(now, newestNoted)));
+    session
+        .rows("SELECT file_path FROM %s.accounts.all_files".formatted(lake.namespace()))
+        .forEach(path -> new File(Locations.path(path)).setLastModified(0));
+    session.run("CALL remove_orphan_files('accounts')");
+  }
+
+  /** Notes the order of commits before expiry forgets it, and returns the last one's time. */
+  private long noteSteps(Session session) {
+    long newest = 0;
+    for (String row :
+        session.rows(
+            "SELECT unix_millis(committed_at), summary['step'] FROM %s.accounts.snapshots"
+                .formatted(lake.namespace()))) {
+      String[] cells = row.split(" \\| ", -1);
+      newest = Math.max(newest, Long.parseLong(cells[0]));
+      if (!cells[1].equals("NULL")) {
+        stepsByCommitTime.put(Long.parseLong(cells[0]), cells[1]);
+      }
+    }
+    return newest;
+  }
+
+  private void checkKeptSnapshots() {
+    String snapshots = lake.namespace() + ".accounts.snapshots";
+    assertThat(lake.value("SELECT count_if(parent_id IS NULL) FROM " + snapshots)).isEqualTo("0");
+    for (String id : lake.rows("SELECT snapshot_id FROM " + snapshots)) {
+      String query = "SELECT * FROM accounts VERSION AS OF " + id;
+      assertThat(lake.iceberg().rows(query)).containsExactlyInAnyOrderElementsOf(lake.rows(query));
+    }
   }
 
   private static Step randomStep(Random random, int unusedId) {

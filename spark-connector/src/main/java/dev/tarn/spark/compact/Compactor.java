@@ -2,7 +2,6 @@ package dev.tarn.spark.compact;
 
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.commit.Committed;
-import dev.tarn.format.error.TarnException;
 import dev.tarn.format.maintenance.compact.AutoOptimize;
 import dev.tarn.format.maintenance.compact.Compaction;
 import dev.tarn.format.maintenance.compact.CompactionResult;
@@ -17,7 +16,9 @@ import dev.tarn.spark.source.StatementSummary;
 import dev.tarn.spark.source.TableHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -32,6 +33,9 @@ public final class Compactor {
   private static final long MIN_PART_BYTES = 8L << 30;
   private static final int MAX_PART_FILES = 50_000;
   private static final int MAX_PART_GROUPS = 2000;
+
+  /** Keeps this JVM's writers from all compacting the same files after their commits. */
+  private static final Set<List<String>> BEING_COMPACTED = ConcurrentHashMap.newKeySet();
 
   private final TableHandle handle;
   private final String statementKind;
@@ -48,17 +52,20 @@ public final class Compactor {
   /** Compacts what a write has left in need of it. The write has succeeded, so this never fails. */
   public static void afterWrite(TableHandle writtenTo, Committed write) {
     Table table = write.table();
+    List<String> branch = List.of(table.metadata().location(), writtenTo.branch());
+    if (!BEING_COMPACTED.add(branch)) {
+      return;
+    }
     try {
+      TableHandle now = TableHandle.of(writtenTo.catalogName(), writtenTo.catalog(), table);
       AutoOptimize.after(write, writtenTo.branch())
           .ifPresent(
-              due -> {
-                TableHandle now =
-                    TableHandle.of(writtenTo.catalogName(), writtenTo.catalog(), table);
-                new Compactor(now, "AUTO OPTIMIZE").commitAll(due.compaction(), due.groups());
-              });
+              due -> new Compactor(now, "AUTO OPTIMIZE").commitAll(due.compaction(), due.groups()));
     } catch (Exception e) {
       // Not only unchecked ones: Spark throws its checked exceptions without declaring them.
       LOG.warn("The write to {} is committed, but compacting after it failed", table.name(), e);
+    } finally {
+      BEING_COMPACTED.remove(branch);
     }
   }
 
@@ -111,7 +118,7 @@ public final class Compactor {
     } catch (Exception e) {
       // Expiry may have deleted a file that was replaced after we planned to read it.
       Compaction fresh = compaction.on(handle.catalog().load(handle.name()));
-      if (!isMissingFile(e) || !compaction.hasExpiredIn(fresh.table())) {
+      if (!StorageErrors.isCausedByMissing(e) || !compaction.hasExpiredIn(fresh.table())) {
         throw e;
       }
       List<FileGroup> left = fresh.stillWhole(groups);
@@ -122,11 +129,6 @@ public final class Compactor {
         compaction,
         rewritten,
         operation -> handle.commit(new Annotated(operation, StatementSummary.of(statementKind))));
-  }
-
-  private static boolean isMissingFile(Throwable failure) {
-    return (failure instanceof TarnException tarn && StorageErrors.isMissing(tarn))
-        || (failure.getCause() != null && isMissingFile(failure.getCause()));
   }
 
   private List<RewrittenGroup> rewrite(Compaction compaction, List<FileGroup> groups) {

@@ -167,7 +167,8 @@ public final class Sweep {
     String normal = Locations.normalize(path);
     if (normal.startsWith(folderPrefix)) {
       byNormalPath.remove(normal);
-    } else {
+    } else if (!catalog.keepsFile(path)) {
+      // The catalog's own files, such as v1.metadata.json, have the same names in every table.
       notOwned.remove(path);
       namesNeededElsewhere.add(Locations.fileName(normal));
     }

@@ -28,6 +28,8 @@ import java.util.Map;
  */
 public record FileRewriter(TaskReader reader, WriteTarget target, Layout layout)
     implements Serializable {
+  /** Below this, the writer's estimate of a file's size is mostly of pages yet to be compressed. */
+  private static final long MIN_ROLL_BYTES = 8 << 20;
 
   /** A rewriter whose files are named after the run {@code runId}, a short word. */
   public static FileRewriter of(Table table, Layout layout, String runId) {
@@ -65,7 +67,7 @@ public record FileRewriter(TaskReader reader, WriteTarget target, Layout layout)
     // What was planned as one file is not cut for being somewhat larger than expected.
     long rollBytes =
         layout.fileCount(expectedBytes) == 1
-            ? (long) (layout.targetFileBytes() * 1.5)
+            ? Math.max(MIN_ROLL_BYTES, 2 * Math.min(layout.targetFileBytes(), Long.MAX_VALUE / 2))
             : layout.targetFileBytes();
     return new RewriteOutput(
         target.withProperties(

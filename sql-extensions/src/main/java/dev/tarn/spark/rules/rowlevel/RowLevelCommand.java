@@ -3,7 +3,9 @@ package dev.tarn.spark.rules.rowlevel;
 import dev.tarn.format.commit.CommitConflict;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.settings.RowLevelProperties;
+import dev.tarn.format.storage.StorageErrors;
 import dev.tarn.spark.source.TableHandle;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -33,7 +35,7 @@ final class RowLevelCommand {
       }
       for (; ; rerunsLeft--) {
         try {
-          statement.run();
+          runOnce(statement);
           return;
         } catch (CommitConflict conflict) {
           checkMayRerun(statement, conflict, rerunsLeft);
@@ -43,6 +45,26 @@ final class RowLevelCommand {
         statement = afresh(spark, target);
       }
     }
+  }
+
+  /** Losing a file to a compaction and then to expiry is the same conflict, only found sooner. */
+  private static void runOnce(Statement statement) {
+    try {
+      statement.run();
+    } catch (Exception e) {
+      TableHandle target = statement.target();
+      if (StorageErrors.isCausedByMissing(e) && hasExpired(target)) {
+        CommitConflict conflict = CommitConflict.expired(target.name());
+        conflict.addSuppressed(e);
+        throw conflict;
+      }
+      throw e;
+    }
+  }
+
+  private static boolean hasExpired(TableHandle target) {
+    TableMetadata now = target.catalog().load(target.name()).metadata();
+    return target.snapshot().filter(read -> now.snapshot(read.id()).isEmpty()).isPresent();
   }
 
   private Statement afresh(SparkSession spark, TableHandle target) {
