@@ -44,7 +44,7 @@ class ScanPlansTest {
           SELECT * FROM t WHERE id = 5 | DriverRead
           SELECT * FROM t LIMIT 120 | limit: 120, manifests: 3 of 3, files: 2 of 3
           SELECT * FROM t ORDER BY id DESC LIMIT 10 | files: 1 of 3
-          SELECT count(*), count(name), max(day) FROM t WHERE part > 0 | LocalTableScan
+          SELECT count(*), count(name), max(day) FROM t WHERE part > 0 | "LocalTableScan [count(1)"
           SELECT part, min(id) FROM t GROUP BY part | LocalTableScan
           SELECT max(name) FROM t | files: 3 of 3
           """)

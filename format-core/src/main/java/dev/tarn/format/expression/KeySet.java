@@ -28,9 +28,9 @@ public final class KeySet implements Serializable {
   private KeySet(long[] keys, long min, long max) {
     this.min = min;
     this.max = max;
-    this.count = keys.length;
+
     long span = max - min;
-    long bloomBits = Long.highestOneBit((long) count * BITS_PER_KEY + Long.SIZE) * 2;
+    long bloomBits = Long.highestOneBit((long) keys.length * BITS_PER_KEY + Long.SIZE) * 2;
     this.exact = span >= 0 && span < Math.max(SMALL_BITMAP_BITS, 2 * bloomBits);
     this.words = new long[(int) (exact ? span / Long.SIZE + 1 : bloomBits / Long.SIZE)];
     for (long key : keys) {
@@ -41,6 +41,7 @@ public final class KeySet implements Serializable {
         words[wordOf(hash)] |= bitsOf(hash);
       }
     }
+    this.count = exact ? (int) Arrays.stream(words).map(Long::bitCount).sum() : keys.length;
   }
 
   /** The set of {@code keys}, which are in any order, may repeat, and number at least one. */
@@ -92,11 +93,11 @@ public final class KeySet implements Serializable {
 
   /** About how many of the numbers in a closed range the set lets through. */
   public long countBetween(long from, long to) {
-    if (!exact || min < from || max > to) {
+    if (min < from || max > to) {
       double overlap = (double) Math.min(to, max) - Math.max(from, min) + 1;
       return (long) (count * Math.max(0, overlap) / ((double) max - min + 1));
     }
-    return Arrays.stream(words).map(Long::bitCount).sum();
+    return count;
   }
 
   private static long hash(long key) {

@@ -70,6 +70,8 @@ public final class Selectivity {
     } else if (predicate instanceof In in) {
       double share = Math.min(1, in.values().size() * one);
       return in.negated() ? Math.max(ONE_VALUE, 1 - share) : share;
+    } else if (predicate instanceof InKeys in && !in.negated()) {
+      return Math.min(1, in.keys().countBetween(Long.MIN_VALUE, Long.MAX_VALUE) * one);
     } else if (predicate instanceof IsNull isNull) {
       return isNull.negated() ? 1 : ONE_VALUE;
     } else if (predicate instanceof StringMatch match) {

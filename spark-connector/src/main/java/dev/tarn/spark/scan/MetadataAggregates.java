@@ -62,7 +62,7 @@ final class MetadataAggregates {
     Stream.concat(groups.stream().map(Term::type), aggregates.stream().map(Totals.Aggregate::type))
         .forEach(type -> columns.add(Field.optional(columns.size(), "c" + columns.size(), type)));
     Schema schema = Schema.of(columns);
-    return new Answer(
+    return new MetadataAnswer(
         SparkTypes.toSpark(schema),
         rows.stream().map(row -> SparkValues.toRow(schema.asStruct(), row)).toList(),
         "TarnMetadata(" + handle.name() + ")");

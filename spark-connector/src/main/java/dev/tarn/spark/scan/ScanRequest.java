@@ -19,6 +19,7 @@ import dev.tarn.spark.source.TableHandle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
@@ -92,21 +93,33 @@ public record ScanRequest(
   }
 
   TaskPacker packer() {
+    Set<Integer> filterIds = Expressions.fieldIds(tableScan.filter());
     return Splitting.packer(
-        handle, options, shareOfBytes(Expressions.fieldIds(tableScan.filter())));
+        handle, options, shareOfBytes(id -> filterIds.contains(id) || isProjected(id)));
   }
 
-  /** Roughly how much of a file the projection takes, together with some other columns. */
-  public double shareOfBytes(Set<Integer> otherIds) {
+  /** Roughly how much of a file the projected columns take. */
+  public double projectedShare() {
+    return shareOfBytes(this::isProjected);
+  }
+
+  /** Roughly how much of a file the filter's columns take. */
+  public double filteredShare() {
+    return shareOfBytes(Expressions.fieldIds(tableScan.filter())::contains);
+  }
+
+  private boolean isProjected(int fieldId) {
+    return projection.findField(fieldId).isPresent();
+  }
+
+  private double shareOfBytes(IntPredicate isRead) {
     double all = 0;
     double read = 0;
     for (Field field : handle.schema().allFields()) {
       if (!field.type().isNested()) {
         int width = SparkTypes.toSpark(field.type()).defaultSize();
         all += width;
-        boolean isRead =
-            otherIds.contains(field.id()) || projection.findField(field.id()).isPresent();
-        read += isRead ? width : 0;
+        read += isRead.test(field.id()) ? width : 0;
       }
     }
     return Math.max(MIN_READ_FRACTION, read / Math.max(1, all));

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.colstats.ColumnStatistics;
@@ -23,7 +22,8 @@ record ScanStatistics(ScanRequest request, ScanPlan plan) implements Statistics 
    */
   private static final double MIN_SELECTIVITY = 1.0 / 16;
 
-  private static final int ROW_OVERHEAD_BYTES = 8;
+  /** A row's null bits, and its place in the hash table of a broadcast. */
+  private static final int ROW_OVERHEAD_BYTES = 16;
 
   /**
    * Long strings are wider than Spark assumes; they unpack to about this times their stored size.
@@ -41,7 +41,7 @@ record ScanStatistics(ScanRequest request, ScanPlan plan) implements Statistics 
     double rowBytes =
         Math.max(
             request.readSchema().defaultSize(),
-            storedRowBytes * request.shareOfBytes(Set.of()) * COMPRESSION_RATIO);
+            storedRowBytes * request.projectedShare() * COMPRESSION_RATIO);
     return OptionalLong.of((long) (rows() * (rowBytes + ROW_OVERHEAD_BYTES)));
   }
 

@@ -1,6 +1,5 @@
 package dev.tarn.spark.rules.scan;
 
-import dev.tarn.format.expression.Expressions;
 import dev.tarn.format.manifest.FileContent;
 import dev.tarn.format.manifest.Parallel;
 import dev.tarn.format.scan.ScanPlan;
@@ -35,7 +34,8 @@ import scala.collection.immutable.Seq;
 final class DriverRead {
   private static final long MAX_ESTIMATED_ROWS = 20_000;
   private static final long MAX_FILES = 16;
-  private static final long MAX_SEARCHED_BYTES = 16 << 20;
+  private static final long MAX_SEARCHED_BYTES = 32 << 20;
+  private static final long ROWS_PER_PAGE = 20_000;
   private static final long MAX_RESULT_BYTES = 8 << 20;
 
   /** Fewer rows than this are converted before the code to convert them could be generated. */
@@ -58,9 +58,11 @@ final class DriverRead {
       return false;
     }
     ScanRequest request = scan.request();
-    double share = request.shareOfBytes(Expressions.fieldIds(request.tableScan().filter()));
     double kept = (double) plan.estimatedRows() / Math.max(1, plan.recordCount());
-    return plan.sizeBytes() * Math.max(share, kept) <= MAX_SEARCHED_BYTES
+    // Rows that are scattered bring whole pages of the other columns with them.
+    double pagesTouched = Math.min(1, kept * ROWS_PER_PAGE);
+    return plan.sizeBytes() * (request.filteredShare() + pagesTouched * request.projectedShare())
+            <= MAX_SEARCHED_BYTES
         && plan.tasks().stream()
             .flatMap(task -> task.deletes().stream())
             .allMatch(file -> file.content() == FileContent.POSITION_DELETES);

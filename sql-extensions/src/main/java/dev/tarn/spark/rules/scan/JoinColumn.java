@@ -15,6 +15,7 @@ import dev.tarn.spark.convert.SparkValues;
 import dev.tarn.spark.scan.ScanRequest;
 import dev.tarn.spark.scan.TarnScan;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
@@ -31,6 +32,9 @@ record JoinColumn(TarnScan scan, Term term) {
    * Keys that no filter has thinned out still pay if the column has this many times more values.
    */
   private static final int FEW_KEYS_RATIO = 20;
+
+  /** With this many rows for each of the column's values, hardly a value will be missing. */
+  private static final int MANY_KEYS_RATIO = 3;
 
   private static final double MAX_COVERAGE = 0.8;
 
@@ -49,12 +53,23 @@ record JoinColumn(TarnScan scan, Term term) {
         : new JoinColumn(scan, term);
   }
 
-  boolean gainsFrom(KeySource source) {
+  /** The source with the fewest rows, among those that are worth waiting for. */
+  @Nullable KeySource bestOf(List<KeySource> sources) {
+    return sources.stream()
+        .filter(this::gainsFrom)
+        .min(Comparator.comparingDouble(source -> source.size().rows()))
+        .orElse(null);
+  }
+
+  private boolean gainsFrom(KeySource source) {
     double keys = source.size().rows();
     if (keys * 2 > scan.plan().estimatedRows() || (!isWholeNumber() && keys > MAX_LIST)) {
       return false;
     }
-    return source.size().isSelective() || keys * FEW_KEYS_RATIO < mostDistinctValues();
+    double distinct = mostDistinctValues();
+    return source.size().isSelective()
+        ? keys < distinct * MANY_KEYS_RATIO
+        : keys * FEW_KEYS_RATIO < distinct;
   }
 
   /** The filter for the keys that a finished stage has at {@code ordinal}; TRUE if none pays. */

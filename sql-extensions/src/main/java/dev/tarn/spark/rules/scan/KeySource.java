@@ -27,7 +27,7 @@ record KeySource(SparkPlan exchange, int ordinal, RowEstimate size) {
 
   /**
    * The exchanges that {@code key} comes through, or that an inner join holds it equal to, from the
-   * nearest down. The nearest has the fewest keys, and a deeper one is finished sooner.
+   * nearest down.
    */
   static List<KeySource> find(SparkPlan plan, Attribute key) {
     List<KeySource> found = new ArrayList<>();

@@ -4,7 +4,9 @@ import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.scan.TarnScan;
 import dev.tarn.spark.source.ReadOptions;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
@@ -139,17 +141,14 @@ final class PlanJoinKeys extends Rule<SparkPlan> {
   private static SparkPlan await(BatchScanExec scan, List<Demand> demands) {
     List<AwaitJoinKeysExec.KeyUse> uses = new ArrayList<>();
     List<SparkPlan> children = new ArrayList<>(List.of(scan));
+    Set<List<Object>> seen = new HashSet<>();
     for (Demand demand : demands) {
       int ordinal = Lineage.ordinalOf(scan, demand.column);
       JoinColumn column = ordinal < 0 ? null : JoinColumn.of(scan, ordinal);
-      for (KeySource source : demand.sources) {
-        if (column != null && column.gainsFrom(source)) {
-          if (!children.contains(source.exchange())) {
-            uses.add(new AwaitJoinKeysExec.KeyUse(ordinal, source.ordinal()));
-            children.add(source.exchange());
-          }
-          break;
-        }
+      KeySource source = column == null ? null : column.bestOf(demand.sources);
+      if (source != null && seen.add(List.of(ordinal, source.ordinal(), source.exchange().id()))) {
+        uses.add(new AwaitJoinKeysExec.KeyUse(ordinal, source.ordinal()));
+        children.add(source.exchange());
       }
     }
     return uses.isEmpty() ? scan : new AwaitJoinKeysExec(uses, Trees.seq(children));

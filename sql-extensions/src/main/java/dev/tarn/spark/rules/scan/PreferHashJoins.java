@@ -38,15 +38,15 @@ final class PreferHashJoins extends Rule<LogicalPlan> {
 
   private LogicalPlan hinted(Join join) {
     JoinHint hint = join.hint();
-    if (hasStrategy(hint.leftHint()) || hasStrategy(hint.rightHint())) {
+    if (hasOtherStrategy(hint.leftHint()) || hasOtherStrategy(hint.rightHint())) {
       return join;
     }
     // Once both sides are shuffled, a broadcast saves nothing and takes a job of its own.
     boolean shuffled = isShuffledFor(join, join.left()) && isShuffledFor(join, join.right());
     JoinStrategyHint strategy = shuffled ? SHUFFLE_HASH$.MODULE$ : PREFER_SHUFFLE_HASH$.MODULE$;
     Option<HintInfo> prefer = Option.apply(new HintInfo(Option.apply(strategy)));
-    boolean left = fitsInMemory(join.left());
-    boolean right = fitsInMemory(join.right());
+    boolean left = !isForced(hint.leftHint()) && fitsInMemory(join.left());
+    boolean right = !isForced(hint.rightHint()) && fitsInMemory(join.right());
     return left || right
         ? Trees.<LogicalPlan, JoinHint>withArgument(
             join,
@@ -61,17 +61,23 @@ final class PreferHashJoins extends Rule<LogicalPlan> {
           && stage.outputPartitioning() instanceof HashPartitioning keys
           && keys.references().subsetOf(join.references());
     } else if (side instanceof Join below) {
-      return below
-              .hint()
-              .rightHint()
-              .exists(info -> info.strategy().contains(SHUFFLE_HASH$.MODULE$))
-          && isShuffledFor(join, below.left());
+      return isForced(below.hint().rightHint()) && isShuffledFor(join, below.left());
     }
     return side instanceof Project project && isShuffledFor(join, project.child());
   }
 
-  private static boolean hasStrategy(Option<HintInfo> hint) {
-    return hint.exists(info -> info.strategy().isDefined());
+  private static boolean isForced(Option<HintInfo> hint) {
+    return hint.exists(info -> info.strategy().contains(SHUFFLE_HASH$.MODULE$));
+  }
+
+  /**
+   * Hash hints stay in the plan from one round of planning to the next; any other is the user's.
+   */
+  private static boolean hasOtherStrategy(Option<HintInfo> hint) {
+    return !isForced(hint)
+        && hint.exists(
+            info ->
+                info.strategy().exists(strategy -> !(strategy instanceof PREFER_SHUFFLE_HASH$)));
   }
 
   private boolean fitsInMemory(LogicalPlan side) {

@@ -18,6 +18,7 @@ public final class ScanRules {
     extensions.injectResolutionRule(session -> new AnalyzeStatements());
     extensions.injectRuntimeOptimizerRule(session -> new FinishInOneTask());
     extensions.injectPreCBORule(session -> new SplitLikePatterns());
+    extensions.injectPlannerStrategy(session -> new PlanMetadataAnswers());
     extensions.injectColumnar(session -> new PlanDriverReads());
   }
 
