@@ -66,7 +66,7 @@ public final class WriteProperties {
           null,
           -7,
           22,
-          "The level of zstd (1 unless set) or gzip.");
+          "The level of zstd or gzip. Unless it is set, zstd is tuned to each column.");
 
   public static final Setting<Codec> DELETE_CODEC =
       Setting.choice(

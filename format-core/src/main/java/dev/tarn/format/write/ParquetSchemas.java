@@ -24,6 +24,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.read.Vectors;
 import dev.tarn.format.schema.DecimalType;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.FixedType;
@@ -45,8 +46,7 @@ import org.apache.parquet.schema.Types;
 
 /** Gives a table's columns their Parquet types and field ids (the spec's Appendix A). */
 final class ParquetSchemas {
-  private static final int INT_DIGITS = 9;
-  private static final int LONG_DIGITS = 18;
+
   private static final int UUID_BYTES = 16;
   private static final byte VARIANT_VERSION = 1;
 
@@ -123,10 +123,10 @@ final class ParquetSchemas {
 
   private static Types.Builder<?, ? extends Type> decimal(DecimalType type, Repetition repetition) {
     LogicalTypeAnnotation annotation = decimalType(type.scale(), type.precision());
-    if (type.precision() > LONG_DIGITS) {
+    if (type.precision() > Vectors.LONG_DIGITS) {
       return fixed(type.lengthBytes(), repetition).as(annotation);
     }
-    return Types.primitive(type.precision() > INT_DIGITS ? INT64 : INT32, repetition)
+    return Types.primitive(type.precision() > Vectors.INT_DIGITS ? INT64 : INT32, repetition)
         .as(annotation);
   }
 

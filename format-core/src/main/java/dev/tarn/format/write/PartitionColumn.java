@@ -7,6 +7,7 @@ import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.TimeTransform;
 import dev.tarn.format.partition.Transform;
 import dev.tarn.format.partition.Truncate;
+import dev.tarn.format.read.Vectors;
 import dev.tarn.format.schema.DecimalType;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
@@ -24,8 +25,6 @@ import dev.tarn.parquet.vector.IntVector;
 import dev.tarn.parquet.vector.LongVector;
 import dev.tarn.parquet.vector.StructVector;
 import dev.tarn.parquet.vector.Vector;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -90,15 +89,7 @@ final class PartitionColumn {
     if (source instanceof BytesVector bytes && !bytes.isNull(row) && hashesBytes()) {
       return bucketOf(bytes, row);
     }
-    return transform.apply(sourceType, sourceValue(source, row));
-  }
-
-  private @Nullable Object sourceValue(Vector source, int row) {
-    Object value = source.boxed(row);
-    if (value instanceof Number unscaled && sourceType instanceof DecimalType decimal) {
-      return BigDecimal.valueOf(unscaled.longValue(), decimal.scale());
-    }
-    return value instanceof ByteBuffer bytes ? Values.fromBytes(sourceType, bytes) : value;
+    return transform.apply(sourceType, Vectors.get(sourceType, source, row));
   }
 
   private Vector source(Batch batch) {
@@ -122,7 +113,7 @@ final class PartitionColumn {
       return numbers.idOf(bucketOf(bytes, row));
     }
     if (sourceType instanceof DecimalType) {
-      Object value = transform.apply(sourceType, sourceValue(bytes, row));
+      Object value = transform.apply(sourceType, Vectors.get(sourceType, bytes, row));
       Type type = transform.resultType(sourceType);
       byte[] key = Values.toArray(Values.toBytes(type, Objects.requireNonNull(value)));
       return strings.idOf(key, 0, key.length);

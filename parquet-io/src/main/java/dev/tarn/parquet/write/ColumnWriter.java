@@ -158,7 +158,7 @@ final class ColumnWriter {
     repetitions.drainTo(out);
     definitions.drainTo(out);
     Encoding encoding = values.drainTo(out, isWholeChunk);
-    byte[] compressed = workspace.compressPage();
+    byte[] compressed = workspace.compressPage(column);
     pages.add(new Page(compressed, out.size(), pageValues, pageRows, statistics, encoding));
     compressedBytes += compressed.length;
     uncompressedBytes += out.size();
@@ -187,7 +187,10 @@ final class ColumnWriter {
     workspace.page.clear();
     int entries = values.writeDictionary(workspace.page);
     return new DictionaryPage(
-        BytesInput.from(workspace.compressPage()), workspace.page.size(), entries, Encoding.PLAIN);
+        BytesInput.from(workspace.compressPage(column)),
+        workspace.page.size(),
+        entries,
+        Encoding.PLAIN);
   }
 
   private ValueBuffer newBuffer() {

@@ -1,7 +1,5 @@
 package dev.tarn.parquet.write;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdCompressCtx;
 import dev.tarn.parquet.encoding.ByteSink;
 import dev.tarn.parquet.encoding.DeltaEncoder;
 import java.io.ByteArrayOutputStream;
@@ -10,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Map;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -20,17 +19,14 @@ import org.jspecify.annotations.Nullable;
  * one, which keeps each of them small.
  */
 public final class PageWorkspace implements AutoCloseable {
-  /** On encoded pages, higher levels cost far more time than they save space. */
-  private static final int DEFAULT_ZSTD_LEVEL = 1;
-
   final ByteSink page = new ByteSink();
   final DeltaEncoder delta = new DeltaEncoder();
 
   private final CompressionCodecName codec;
   private final @Nullable Integer level;
-  private @Nullable ZstdCompressCtx zstd;
+  private @Nullable ZstdPages zstd;
   private @Nullable CodecFactory otherCodecs;
-  private byte[] compressed = new byte[0];
+
   private int[] ints = new int[0];
   private long[] longs = new long[0];
 
@@ -59,25 +55,17 @@ public final class PageWorkspace implements AutoCloseable {
   }
 
   /** Compresses {@link #page} into an array of its own. */
-  byte[] compressPage() {
+  byte[] compressPage(ColumnDescriptor column) {
     if (codec == CompressionCodecName.UNCOMPRESSED) {
       return Arrays.copyOf(page.array(), page.size());
     }
-    return codec == CompressionCodecName.ZSTD ? compressWithZstd() : compressWithOtherCodec();
-  }
-
-  /** Hadoop's codec would make a native context and a stream for every page. */
-  private byte[] compressWithZstd() {
+    if (codec != CompressionCodecName.ZSTD) {
+      return compressWithOtherCodec();
+    }
     if (zstd == null) {
-      zstd = new ZstdCompressCtx();
-      zstd.setLevel(level == null ? DEFAULT_ZSTD_LEVEL : level);
+      zstd = new ZstdPages(level);
     }
-    int bound = Math.toIntExact(Zstd.compressBound(page.size()));
-    if (compressed.length < bound) {
-      compressed = new byte[Math.max(bound, 2 * compressed.length)];
-    }
-    int size = zstd.compressByteArray(compressed, 0, bound, page.array(), 0, page.size());
-    return Arrays.copyOf(compressed, size);
+    return zstd.compress(page.array(), page.size(), column);
   }
 
   private byte[] compressWithOtherCodec() {

@@ -124,5 +124,24 @@ public final class WriteOptions {
       Setting.number(
           "spark.tarn.txnVersion", null, 0, "A session setting: txnVersion for every statement.");
 
+  public static final Setting<Boolean> UPSERT =
+      Setting.flag(
+          "tarn.upsert",
+          false,
+          "Whether a stream's rows replace those with the same identifier fields.");
+
+  public static final Setting<String> UPSERT_ORDER_BY =
+      Setting.text(
+          "tarn.upsert.order-by",
+          null,
+          "The column whose greatest value marks a key's newest row; unless set, the last to"
+              + " arrive.");
+
+  public static final Setting<String> UPSERT_DELETE_WHEN =
+      Setting.text(
+          "tarn.upsert.delete-when",
+          null,
+          "A SQL condition, true for the rows of an upsert that delete their key.");
+
   private WriteOptions() {}
 }

@@ -75,7 +75,7 @@ public class TarnTable
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-    return new TarnWriteBuilder(handle, info);
+    return TarnWriteBuilder.of(handle, info);
   }
 
   @Override

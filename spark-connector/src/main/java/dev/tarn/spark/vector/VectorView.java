@@ -6,6 +6,7 @@ import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Type;
 import dev.tarn.parquet.vector.BooleanVector;
 import dev.tarn.parquet.vector.Vector;
+import dev.tarn.spark.convert.SparkTypes;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * A vector as Spark sees it. Spark's generated code has a call site for each column, which meets
  * one small subclass and so compiles to plain array reads.
  */
-abstract class VectorView extends ColumnVector {
+public abstract class VectorView extends ColumnVector {
+  private boolean isStoredAsSeen;
   private Vector shown = new BooleanVector();
   private boolean mayHaveNulls;
   private boolean[] nulls = new boolean[0];
@@ -37,6 +39,19 @@ abstract class VectorView extends ColumnVector {
   }
 
   static VectorView of(Type type, DataType sparkType) {
+    VectorView view = ofKind(type, sparkType);
+    view.isStoredAsSeen = isStoredAsSeen(type);
+    return view;
+  }
+
+  /** Whether a type's vectors hold just what Spark sees: no UUID as text, and no stand-in. */
+  public static boolean isStoredAsSeen(Type type) {
+    return type.kind() != Type.Kind.UUID
+        && SparkTypes.canHold(type)
+        && type.fields().stream().allMatch(field -> isStoredAsSeen(field.type()));
+  }
+
+  private static VectorView ofKind(Type type, DataType sparkType) {
     return switch (type.kind()) {
       case BOOLEAN, UNKNOWN -> new FlatViews.Booleans(sparkType);
       case INT, DATE -> new FlatViews.Ints(sparkType);
@@ -75,6 +90,11 @@ abstract class VectorView extends ColumnVector {
   }
 
   abstract void showValues(Vector vector);
+
+  /** The vector behind this view, if a write can take it as it is. */
+  public final @Nullable Vector vector() {
+    return isStoredAsSeen ? shown : null;
+  }
 
   @Override
   public final boolean hasNull() {

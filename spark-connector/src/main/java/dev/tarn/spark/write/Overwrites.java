@@ -8,8 +8,10 @@ import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.settings.IsolationLevel;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.source.WriteOptions;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class Overwrites {
   private final WriteSettings settings;
   private final TableHandle handle;
+  private final Set<FileChange.Read> reads = new HashSet<>();
 
   Overwrites(WriteSettings settings) {
     this.settings = settings;
     this.handle = settings.handle();
+  }
+
+  void alsoRead(@Nullable Snapshot snapshot, Expression filter) {
+    reads.add(new FileChange.Read(snapshot, filter));
   }
 
   FileChange.Builder replaceMatching(Expression filter, List<ContentFile> files) {
@@ -35,8 +42,9 @@ final class Overwrites {
         () -> new Partitions(handle.metadata(), files).exactFilter());
   }
 
-  /** Unless asked, an overwrite replaces whatever is there when it commits. */
+  /** Unless asked, an overwrite that reads none of its table replaces whatever it finds there. */
   private FileChange.Builder validated(FileChange.Builder change, Supplier<Expression> replaced) {
+    reads.forEach(read -> change.read(read.snapshot(), read.filter()));
     Optional<IsolationLevel> level = WriteOptions.ISOLATION_LEVEL.findIn(settings.options());
     return level.isEmpty()
         ? change

@@ -70,18 +70,19 @@ public final class SnapshotCommitter {
   /** Commits an operation whose changes to files went through {@link #describe}. */
   public Committed commit(Operation operation) {
     mayHaveCommitted = true;
+    TableHandle handle = settings.handle();
+    Committed committed;
     try {
-      TableHandle handle = settings.handle();
-      Committed committed =
+      committed =
           handle.commit(marker == null ? operation : marker.once(operation, handle.branch()));
-      if (wapId == null && SnapshotOptions.wapBranch().isEmpty()) {
-        Compactor.afterWrite(handle, committed);
-      }
-      return committed;
     } catch (TarnException e) {
       mayHaveCommitted = e.code() == ErrorCode.COMMIT_OUTCOME_UNKNOWN;
       throw e;
     }
+    if (wapId == null && SnapshotOptions.wapBranch().isEmpty()) {
+      Compactor.afterWrite(handle, committed);
+    }
+    return committed;
   }
 
   /** Gives a change its branch, its staging and its summary. */

@@ -1,6 +1,8 @@
 package dev.tarn.spark.write;
 
+import dev.tarn.format.expression.Expression;
 import dev.tarn.format.manifest.ContentFile;
+import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.spark.convert.SparkTypes;
 import dev.tarn.spark.source.TableHandle;
 import java.util.List;
@@ -16,19 +18,33 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** An append or an overwrite, as Spark plans and runs it. */
 public final class TarnWrite implements RequiresDistributionAndOrdering {
   private final WriteSettings settings;
   private final WriteMode mode;
   private final WriteDistribution layout;
+  private final Overwrites overwrites;
   private final LogicalWriteInfo info;
 
   TarnWrite(WriteSettings settings, WriteMode mode, LogicalWriteInfo info) {
     this.info = info;
     this.settings = settings;
     this.mode = mode;
+    this.overwrites = new Overwrites(settings);
     this.layout = new WriteDistribution(settings);
+  }
+
+  public TableHandle handle() {
+    return settings.handle();
+  }
+
+  /** Makes an overwrite fail if another commit changes these rows, which its query reads. */
+  public void alsoRead(@Nullable Snapshot snapshot, Expression filter) {
+    if (!replacesTable()) {
+      overwrites.alsoRead(snapshot, filter);
+    }
   }
 
   public WriteDistribution layout() {
@@ -95,12 +111,17 @@ public final class TarnWrite implements RequiresDistributionAndOrdering {
   }
 
   private String statementKind() {
-    TableHandle handle = settings.handle();
-    if (handle.table().isStaged()) {
+    if (handle().table().isStaged()) {
       return "CREATE TABLE AS SELECT";
     }
-    boolean replacesTable = handle.pending() != null && handle.snapshot().isEmpty();
-    return replacesTable ? "REPLACE TABLE AS SELECT" : mode.statementKind();
+    return replacesTable() ? "REPLACE TABLE AS SELECT" : mode.statementKind();
+  }
+
+  /** Only a replacement comes with pending changes, no rows, and an overwrite. */
+  private boolean replacesTable() {
+    return handle().pending() != null
+        && handle().snapshot().isEmpty()
+        && !(mode instanceof WriteMode.Append);
   }
 
   private final class Batch implements BatchWrite {
@@ -124,7 +145,7 @@ public final class TarnWrite implements RequiresDistributionAndOrdering {
     @Override
     public void commit(WriterCommitMessage[] messages) {
       List<ContentFile> files = WrittenFiles.in(messages);
-      committer.commit(mode.change(new Overwrites(settings), files));
+      committer.commit(mode.change(overwrites, files));
     }
 
     @Override

@@ -18,9 +18,17 @@ public final class TarnWriteBuilder implements SupportsOverwriteV2, SupportsDyna
   private final LogicalWriteInfo info;
   private WriteMode mode = new WriteMode.Append();
 
-  public TarnWriteBuilder(TableHandle handle, LogicalWriteInfo info) {
+  private TarnWriteBuilder(WriteSettings settings, LogicalWriteInfo info) {
     this.info = info;
-    this.settings = WriteSettings.of(handle, info.options());
+    this.settings = settings;
+  }
+
+  /** The builder for a write with these options. */
+  public static WriteBuilder of(TableHandle handle, LogicalWriteInfo info) {
+    WriteSettings settings = WriteSettings.of(handle, info.options());
+    return WriteOptions.UPSERT.from(info.options())
+        ? new UpsertWrite(settings, info.queryId())
+        : new TarnWriteBuilder(settings, info);
   }
 
   @Override

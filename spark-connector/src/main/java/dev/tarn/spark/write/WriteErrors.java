@@ -22,6 +22,23 @@ final class WriteErrors {
             .formatted(table, Arrays.toString(predicates)));
   }
 
+  static TarnException noKeyToUpsertBy(TableName table) {
+    return new TarnException(
+        ErrorCode.INVALID_ARGUMENT,
+        "Cannot upsert into %s: it has no key. Give it one with ALTER TABLE ... SET IDENTIFIER FIELDS."
+            .formatted(table));
+  }
+
+  static TarnException upsertNeedsStream(TableName table) {
+    return new TarnException(
+        ErrorCode.UNSUPPORTED,
+        """
+        Cannot upsert into %s: tarn.upsert works only for micro-batch streams, with spark.sql.extensions \
+        set to dev.tarn.spark.TarnExtensions. For a batch, use MERGE.\
+        """
+            .formatted(table));
+  }
+
   static TarnException halfAMarker(TableName table, String id, String version) {
     return new TarnException(
         ErrorCode.INVALID_ARGUMENT,

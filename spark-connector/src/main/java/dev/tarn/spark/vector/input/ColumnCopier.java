@@ -6,6 +6,7 @@ import dev.tarn.parquet.vector.DoubleVector;
 import dev.tarn.parquet.vector.IntVector;
 import dev.tarn.parquet.vector.LongVector;
 import dev.tarn.parquet.vector.Vector;
+import dev.tarn.spark.vector.VectorView;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -15,16 +16,21 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 final class ColumnCopier {
   private final ValueCopier values;
   private final Vector vector;
+  private final boolean isStoredAsSeen;
   private final SharedStrings dictionary = new SharedStrings();
 
   ColumnCopier(ValueCopier values) {
     this.values = values;
     this.vector = values.vector();
+    this.isStoredAsSeen = VectorView.isStoredAsSeen(values.field().type());
   }
 
   /** The result may share memory with the batch, so it lasts only as long as that does. */
   Vector copy(ColumnarBatch batch, int ordinal) {
     ColumnVector column = batch.column(ordinal);
+    if (column instanceof VectorView view && isStoredAsSeen && view.vector() != null) {
+      return view.vector();
+    }
     int count = batch.numRows();
     vector.reset();
     vector.ensureCapacity(count);

@@ -2,19 +2,17 @@ package dev.tarn.spark.vector.input;
 
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.read.Vectors;
 import dev.tarn.format.schema.DecimalType;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
-import dev.tarn.format.schema.Type;
 import dev.tarn.format.schema.Values;
 import dev.tarn.parquet.vector.BooleanVector;
 import dev.tarn.parquet.vector.BytesVector;
 import dev.tarn.parquet.vector.DoubleVector;
 import dev.tarn.parquet.vector.FloatVector;
 import dev.tarn.parquet.vector.IntVector;
-import dev.tarn.parquet.vector.ListVector;
 import dev.tarn.parquet.vector.LongVector;
-import dev.tarn.parquet.vector.MapVector;
 import dev.tarn.parquet.vector.RepeatedVector;
 import dev.tarn.parquet.vector.StructVector;
 import dev.tarn.parquet.vector.Vector;
@@ -61,27 +59,7 @@ final class ValueCopier {
   private final ValueCopier[] children;
 
   static ValueCopier of(Field field) {
-    return new ValueCopier(field, create(field.type()));
-  }
-
-  private static Vector create(Type type) {
-    List<Vector> parts = type.fields().stream().map(field -> create(field.type())).toList();
-    return switch (type.kind()) {
-      case BOOLEAN, UNKNOWN -> new BooleanVector();
-      case INT, DATE -> new IntVector();
-      case LONG, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> new LongVector();
-      case FLOAT -> new FloatVector();
-      case DOUBLE -> new DoubleVector();
-      case DECIMAL ->
-          ((DecimalType) type).precision() > 18
-              ? new BytesVector()
-              : ((DecimalType) type).precision() > 9 ? new LongVector() : new IntVector();
-      case STRING, UUID, FIXED, BINARY, GEOMETRY, GEOGRAPHY -> new BytesVector();
-      case VARIANT -> new StructVector(List.of(new BytesVector(), new BytesVector()));
-      case STRUCT -> new StructVector(parts);
-      case LIST -> new ListVector(parts.get(0));
-      case MAP -> new MapVector(parts.get(0), parts.get(1));
-    };
+    return new ValueCopier(field, Vectors.create(field.type()));
   }
 
   private ValueCopier(Field field, Vector vector) {

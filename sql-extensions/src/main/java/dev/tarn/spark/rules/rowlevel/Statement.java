@@ -77,7 +77,7 @@ final class Statement {
   }
 
   void run() {
-    TargetReads reads = new TargetReads(change, plan);
+    TargetReads reads = new TargetReads(change.handle(), change::alsoRead, plan);
     if (change.command() == RowLevelOperation.Command.MERGE) {
       try (MergePlanner merge = new MergePlanner(spark, change, plan)) {
         execute(merge.plan(reads), reads);

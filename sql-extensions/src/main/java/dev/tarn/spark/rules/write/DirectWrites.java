@@ -3,6 +3,7 @@ package dev.tarn.spark.rules.write;
 import dev.tarn.spark.compat.JavaCommand;
 import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.write.TarnWrite;
+import dev.tarn.spark.write.UpsertWrite;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -23,6 +24,8 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.ExecutedCommandExec;
 import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
+import org.apache.spark.sql.execution.datasources.v2.WriteToDataSourceV2Exec;
+import org.apache.spark.sql.execution.streaming.sources.MicroBatchWrite;
 
 /** Hands a write its input as the plan has it: literal rows on the driver, or whole batches. */
 final class DirectWrites extends ColumnarRule {
@@ -44,6 +47,11 @@ final class DirectWrites extends ColumnarRule {
   }
 
   private static SparkPlan rewrite(SparkPlan plan) {
+    if (plan instanceof WriteToDataSourceV2Exec stream
+        && stream.batchWrite() instanceof MicroBatchWrite batch
+        && batch.writeSupport() instanceof UpsertWrite upsert) {
+      return new UpsertExec(stream.query(), upsert);
+    }
     if (!(plan instanceof V2ExistingTableWriteExec exec
         && exec.write() instanceof TarnWrite write)) {
       return plan;

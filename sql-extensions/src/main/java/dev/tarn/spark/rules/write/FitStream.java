@@ -2,6 +2,7 @@ package dev.tarn.spark.rules.write;
 
 import dev.tarn.format.catalog.Table;
 import dev.tarn.spark.source.TableHandle;
+import dev.tarn.spark.source.WriteOptions;
 import dev.tarn.spark.table.TarnTable;
 import java.util.Objects;
 import org.apache.spark.sql.SparkSession;
@@ -10,7 +11,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.streaming.sources.WriteToMicroBatchDataSource;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Treats a micro-batch's rows as an append by name would be: matched with the table's columns of
@@ -27,7 +30,8 @@ final class FitStream extends Rule<LogicalPlan> {
   public LogicalPlan apply(LogicalPlan plan) {
     if (!(plan instanceof WriteToMicroBatchDataSource batch
             && batch.table() instanceof TarnTable table)
-        || !batch.query().resolved()) {
+        || !batch.query().resolved()
+        || isUpsert(batch)) {
       return plan;
     }
 
@@ -44,6 +48,12 @@ final class FitStream extends Rule<LogicalPlan> {
     LogicalPlan withRows = WriteCommands.replacing(plan, batch.query(), append.query());
     return WriteCommands.replacing(
         withRows, table, ((DataSourceV2Relation) append.table()).table());
+  }
+
+  /** An upsert's MERGE does all this itself. */
+  private static boolean isUpsert(WriteToMicroBatchDataSource batch) {
+    return WriteOptions.UPSERT.from(
+        new CaseInsensitiveStringMap(CollectionConverters.asJava(batch.writeOptions())));
   }
 
   /** A table that was dropped and created again is another one, which the commit refuses. */

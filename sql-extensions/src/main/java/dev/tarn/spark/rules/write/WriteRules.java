@@ -9,6 +9,7 @@ public final class WriteRules {
   public static void addTo(SparkSessionExtensions extensions) {
     extensions.injectHintResolutionRule(FitSchema::new);
     extensions.injectPostHocResolutionRule(FitStream::new);
+    extensions.injectPlannerStrategy(session -> new OverwriteReads());
     extensions.injectPlannerStrategy(SkipShuffle::new);
     extensions.injectColumnar(session -> new DirectWrites());
   }

@@ -1,0 +1,169 @@
+package dev.tarn.it.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.format.commit.CommitConflict;
+import dev.tarn.it.Lake;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.plans.logical.AppendData;
+import org.apache.spark.sql.connector.write.BatchWrite;
+import org.apache.spark.sql.connector.write.DataWriter;
+import org.apache.spark.sql.connector.write.DataWriterFactory;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SessionState;
+import org.junit.jupiter.api.Test;
+
+/** What a write costs, which files it makes, and what it leaves when it fails. */
+class WritePlansTest {
+  private final Lake lake = Lake.create();
+
+  @Test
+  void literalRowsNeedNoJobAndRefreshTheCache() {
+    lake.run("CREATE TABLE t (id INT, g INT) PARTITIONED BY (g)", "CACHE TABLE t");
+
+    for (String rows : new String[] {"VALUES (1, 1), (2, 2)", "SELECT 3, 1"}) {
+      assertThat(lake.value("EXPLAIN INSERT INTO t " + rows)).contains("on the driver");
+      lake.run("INSERT INTO t " + rows);
+    }
+    assertThat(lake.value("SELECT sum(id) FROM t")).isEqualTo("6");
+    lake.run("UNCACHE TABLE t");
+  }
+
+  @Test
+  void takesBatchesWithoutMakingRows() {
+    lake.run(
+        "CREATE TABLE s AS SELECT id AS a, -id AS b FROM range(3)",
+        "CREATE TABLE t (x BIGINT, y BIGINT) PARTITIONED BY (x)");
+    String insert = "INSERT INTO t SELECT b, a FROM s";
+
+    assertThat(lake.value("EXPLAIN " + insert))
+        .contains("TarnBatches")
+        .doesNotContain("ColumnarToRow", "Exchange");
+    lake.run(insert);
+    assertThat(lake.rows("SELECT * FROM t ORDER BY y"))
+        .containsExactly("0 | 0", "-1 | 1", "-2 | 2");
+  }
+
+  @Test
+  void givesOneFilePerPartitionWithOrWithoutAShuffle() {
+    lake.run("CREATE TABLE t (id BIGINT, g BIGINT) PARTITIONED BY (g)");
+    String small = "INSERT INTO t SELECT id, id % 5 FROM range(0, 1000, 1, 8)";
+    String unsized = "INSERT INTO t SELECT explode(array(id)), id % 5 FROM range(0, 1000, 1, 8)";
+
+    assertThat(lake.value("EXPLAIN " + small)).doesNotContain("Exchange");
+    assertThat(lake.value("EXPLAIN " + unsized)).contains("Exchange").doesNotContain("Sort");
+    lake.run(small, unsized);
+    assertThat(lake.value("SELECT count(DISTINCT _file), count(*) FROM t")).isEqualTo("10 | 2000");
+  }
+
+  @Test
+  void splitsAHotPartitionAmongTasks() {
+    lake.run(
+        "SET spark.sql.adaptive.enabled = true",
+        "CREATE TABLE t (id BIGINT, g INT) PARTITIONED BY (g)",
+        """
+        INSERT INTO t WITH (`advisory-partition-size` = 20000)
+        SELECT xxhash64(id), 1 FROM range(0, 8000, 1, 4)\
+        """);
+
+    assertThat(lake.value("SELECT count(DISTINCT _file) > 1, count(*) FROM t"))
+        .isEqualTo("true | 8000");
+  }
+
+  @Test
+  void failedWriteLeavesNoFile() throws IOException {
+    lake.run("CREATE TABLE t (id BIGINT) TBLPROPERTIES ('write.target-file-size-bytes' = '1')");
+
+    assertThatThrownBy(
+            () ->
+                lake.run(
+                    "INSERT INTO t SELECT IF(id = 9000, raise_error('bad row'), id) FROM range(0,"
+                        + " 9999, 1, 1)"))
+        .hasMessageContaining("bad row");
+    try (Stream<Path> files = Files.walk(lake.folderOf("t"))) {
+      assertThat(files.filter(file -> file.toString().endsWith(".parquet"))).isEmpty();
+    }
+  }
+
+  @Test
+  void onlyOneAttemptOfATaskCounts() throws Exception {
+    lake.run("CREATE TABLE t (id INT)");
+    AppendData append = (AppendData) plan("INSERT INTO t VALUES (0)").optimizedPlan();
+    BatchWrite write = append.write().get().toBatch();
+    DataWriterFactory tasks = write.createBatchWriterFactory(() -> 1);
+    WriterCommitMessage kept = null;
+    for (int attempt = 1; attempt <= 3; attempt++) {
+      try (DataWriter<InternalRow> writer = tasks.createWriter(0, attempt)) {
+        writer.write(new GenericInternalRow(new Object[] {attempt}));
+        // The first attempt fails; the second is a straggler, whose report Spark drops.
+        if (attempt == 1) {
+          writer.abort();
+        } else {
+          kept = writer.commit();
+        }
+      }
+    }
+    write.commit(new WriterCommitMessage[] {kept});
+
+    assertThat(lake.rows("SELECT * FROM t")).containsExactly("3");
+  }
+
+  @Test
+  void dataFramesAppendAndOverwrite() throws Exception {
+    Dataset<Row> rows = lake.spark().sql("SELECT id, id % 2 AS g FROM range(4)");
+    rows.write().partitionBy("g").saveAsTable("t");
+    rows.select("g", "id").write().mode("append").saveAsTable("t");
+    rows.where("id = 1").writeTo("t").overwritePartitions();
+    assertThat(lake.value("SELECT count(*) FROM t")).isEqualTo("5");
+
+    rows.where("id = 0")
+        .write()
+        .mode("overwrite")
+        .option("partitionOverwriteMode", "dynamic")
+        .insertInto("t");
+    assertThat(lake.rows("SELECT id FROM t ORDER BY id")).containsExactly("0", "1");
+  }
+
+  @Test
+  void overwriteThatReadsItsTableNeverLosesAnotherWrite() throws Exception {
+    lake.run("CREATE TABLE t (id INT)", "INSERT INTO t VALUES (1)");
+    SparkPlan overwrite = plan("INSERT OVERWRITE t SELECT id + 1 FROM t").executedPlan();
+    lake.run("INSERT INTO t VALUES (7)");
+
+    assertThatThrownBy(overwrite::executeCollect).isInstanceOf(CommitConflict.class);
+    assertThat(lake.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "7");
+  }
+
+  @Test
+  void validatedOverwriteFailsAfterAnotherWriteToItsRows() {
+    lake.run("CREATE TABLE t (id INT, g INT) PARTITIONED BY (g)", "INSERT INTO t VALUES (1, 1)");
+    String read = lake.value("SELECT snapshot_id FROM " + lake.namespace() + ".t.snapshots");
+    lake.run("INSERT INTO t VALUES (2, 2)");
+    String overwrite =
+        "INSERT OVERWRITE t WITH (`isolation-level` = 'serializable', `validate-from-snapshot-id` ="
+            + " '%s') PARTITION (g = %d) VALUES (9)";
+
+    assertThatThrownBy(() -> lake.run(overwrite.formatted(read, 2)))
+        .hasMessageContaining("snapshot");
+    lake.run(overwrite.formatted(read, 1));
+    assertThat(lake.rows("SELECT * FROM t ORDER BY g")).containsExactly("9 | 1", "2 | 2");
+  }
+
+  /** A statement that is planned and not yet run. */
+  private QueryExecution plan(String sql) throws ParseException {
+    SessionState state = lake.spark().sessionState();
+    return state.executePlan(state.sqlParser().parsePlan(sql), CommandExecutionMode.SKIP());
+  }
+}
