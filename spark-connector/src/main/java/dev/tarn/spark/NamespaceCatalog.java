@@ -30,9 +30,12 @@ public abstract class NamespaceCatalog implements SupportsNamespaces {
   public void initialize(String name, CaseInsensitiveStringMap options) {
     Map<String, String> hadoopSettings =
         HadoopSettings.overrides(SparkSession.active().sessionState().newHadoopConf());
-    opened =
-        new Opened(
-            name, options, Catalogs.open(name, options.asCaseSensitiveMap(), hadoopSettings));
+    opened = new Opened(name, options, open(name, options.asCaseSensitiveMap(), hadoopSettings));
+  }
+
+  /** Opens the underlying catalog. */
+  protected Catalog open(String name, Map<String, String> options, Map<String, String> hadoop) {
+    return Catalogs.open(name, options, hadoop);
   }
 
   @Override

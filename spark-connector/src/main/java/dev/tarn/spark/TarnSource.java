@@ -83,6 +83,9 @@ public class TarnSource implements DataSourceRegister, SupportsCatalogOptions {
           ErrorCode.INVALID_ARGUMENT, "Name one table, as in load(\"lake.shop.orders\").");
     }
     SparkSession spark = SparkSession.active();
+    if (FolderSource.isFolder(path)) {
+      return FolderSource.qualify(spark, path);
+    }
     List<String> name = SqlNames.qualify(spark, SqlNames.parse(path));
     if (!SqlNames.isTarnCatalog(spark, name.get(0))) {
       throw new TarnException(

@@ -86,6 +86,7 @@ public final class DataFileReader {
     } else if (file.format() == FileFormat.PARQUET) {
       return ParquetRows.open(request, plan, filter, this);
     }
-    throw new UnsupportedOperationException("its format is " + file.format());
+    // Only Parquet files are split.
+    return new SequentialRows(new ForeignBatches(request, plan.stored()), 0, filter);
   }
 }

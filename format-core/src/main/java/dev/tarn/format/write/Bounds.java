@@ -2,6 +2,7 @@ package dev.tarn.format.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.format.manifest.ColumnStatistics;
 import dev.tarn.format.partition.Truncate;
 import dev.tarn.format.schema.Type;
 import java.math.BigInteger;
@@ -15,24 +16,45 @@ final class Bounds {
 
   /** At most {@code length} code points or bytes that no value is below. */
   static byte @Nullable [] lower(Type type, Statistics<?> statistics, int length) {
-    byte[] least = statistics.getMinBytes();
-    return switch (type.kind()) {
-      case STRING -> validText(textPrefix(least, length));
-      case BINARY -> Arrays.copyOf(least, Math.min(length, least.length));
-      case DECIMAL -> unscaled(statistics.genericGetMin(), least);
-      default -> least;
-    };
+    return lower(type, encoded(type, statistics.genericGetMin(), statistics.getMinBytes()), length);
   }
 
   /** At most {@code length} code points or bytes that no value is above. */
   static byte @Nullable [] upper(Type type, Statistics<?> statistics, int length) {
-    byte[] greatest = statistics.getMaxBytes();
+    return upper(type, encoded(type, statistics.genericGetMax(), statistics.getMaxBytes()), length);
+  }
+
+  /** The same statistics with bounds of at most {@code length}; with 0, without bounds. */
+  static ColumnStatistics shorten(Type type, ColumnStatistics all, int length) {
+    byte[] least = all.lowerBound();
+    byte[] greatest = all.upperBound();
+    return new ColumnStatistics(
+        all.sizeBytes(),
+        all.valueCount(),
+        all.nullCount(),
+        all.nanCount(),
+        least == null || length == 0 ? null : lower(type, least, length),
+        greatest == null || length == 0 ? null : upper(type, greatest, length));
+  }
+
+  private static byte @Nullable [] lower(Type type, byte[] least, int length) {
+    return switch (type.kind()) {
+      case STRING -> validText(textPrefix(least, length));
+      case BINARY -> Arrays.copyOf(least, Math.min(length, least.length));
+      default -> least;
+    };
+  }
+
+  private static byte @Nullable [] upper(Type type, byte[] greatest, int length) {
     return switch (type.kind()) {
       case STRING -> upperText(greatest, length);
       case BINARY -> greatest.length <= length ? greatest : nextBytes(greatest, length);
-      case DECIMAL -> unscaled(statistics.genericGetMax(), greatest);
       default -> greatest;
     };
+  }
+
+  private static byte[] encoded(Type type, Object value, byte[] bytes) {
+    return type.kind() == Type.Kind.DECIMAL ? unscaled(value, bytes) : bytes;
   }
 
   private static byte[] unscaled(Object value, byte[] bytes) {

@@ -19,13 +19,13 @@ import java.util.Map;
 import org.apache.parquet.column.statistics.Statistics;
 
 /** Decides which statistics each column keeps, and makes them from what the writer gathered. */
-final class ColumnMetrics {
+public final class ColumnMetrics {
   /** The stored columns that have no fields of their own, in file order. */
   private final List<Field> leaves = new ArrayList<>();
 
   private final Map<Integer, MetricsMode> modes = new HashMap<>();
 
-  ColumnMetrics(WriteTarget target) {
+  public ColumnMetrics(WriteTarget target) {
     Schema schema = target.schema();
     for (Field field : schema.allFields()) {
       if (!field.type().isNested() && field.type() != Primitive.UNKNOWN) {
@@ -76,6 +76,19 @@ final class ColumnMetrics {
               : new ColumnStatistics(sizeBytes, null, null, null, null, null));
     }
     return statistics;
+  }
+
+  /** As much of an imported file's statistics as the table keeps. */
+  public Map<Integer, ColumnStatistics> trim(Map<Integer, ColumnStatistics> complete) {
+    Map<Integer, ColumnStatistics> kept = new HashMap<>();
+    for (Field field : leaves) {
+      ColumnStatistics all = complete.get(field.id());
+      MetricsMode mode = modes.getOrDefault(field.id(), MetricsMode.NONE);
+      if (all != null && mode.keepsCounts()) {
+        kept.put(field.id(), Bounds.shorten(field.type(), all, mode.boundLength()));
+      }
+    }
+    return kept;
   }
 
   private void chooseDefaults(WriteTarget target) {

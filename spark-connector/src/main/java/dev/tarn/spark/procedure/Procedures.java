@@ -3,6 +3,7 @@ package dev.tarn.spark.procedure;
 import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.spark.procedure.adopt.AdoptProcedures;
 import dev.tarn.spark.procedure.api.Procedure;
 import dev.tarn.spark.procedure.api.SparkProcedure;
 import dev.tarn.spark.procedure.changelog.ChangelogProcedures;
@@ -36,6 +37,7 @@ public final class Procedures {
           new Topic("Branches and tags", RefProcedures.ALL),
           new Topic("Table layout", LayoutProcedures.ALL),
           new Topic("Snapshots", SnapshotProcedures.ALL),
+          new Topic("Existing tables and files", AdoptProcedures.ALL),
           new Topic("Statistics", StatisticsProcedures.ALL),
           new Topic("The change feed", ChangelogProcedures.ALL),
           new Topic("Delta and DuckLake", LakeProcedures.ALL),

@@ -42,15 +42,9 @@ public final class FolderTables {
       throw noTable(folder, "the one that was there has been dropped; UNDROP TABLE brings it back");
     }
     TableMetadata metadata = MetadataJson.read(content, file);
-    Set<String> origins = origins(metadata);
-    boolean moved =
-        isInMetadataFolder(file)
-            && origins.stream().anyMatch(origin -> !Locations.same(origin, folder));
+    Set<String> origins = isInMetadataFolder(file) ? origins(metadata) : Set.of();
     return new Table(
-        TableName.of(folder),
-        metadata,
-        file,
-        moved ? new MovedStorage(storage, folder, origins) : storage);
+        TableName.of(location), metadata, file, new FolderStorage(storage, folder, origins));
   }
 
   /** Where the table was written. Its location field is not always what its paths start with. */

@@ -96,7 +96,7 @@ final class CatalogSchema {
     }
   }
 
-  private static boolean canSelect(Sql sql, String column, String table) {
+  static boolean canSelect(Sql sql, String column, String table) {
     try {
       sql.strings("SELECT %s FROM %s WHERE 1 = 0".formatted(column, table));
       return true;

@@ -86,7 +86,7 @@ final class EmbeddedDatabase implements Connector {
 
   /** Refuses a warehouse whose tables point into the folder that it came from. */
   void refuseIfMoved(Database database) {
-    String origin = database.run(sql -> sql.strings("SELECT location FROM tarn_warehouse")).get(0);
+    String origin = database.run(this::origin);
     try {
       if (!Files.exists(Path.of(origin)) || !Files.isSameFile(Path.of(origin), warehouse)) {
         throw JdbcErrors.moved(warehouse, origin);
@@ -96,6 +96,26 @@ final class EmbeddedDatabase implements Connector {
     }
   }
 
+  /** Where the warehouse was first used. A database that another engine made has no record. */
+  private String origin(Sql sql) throws SQLException {
+    if (!CatalogSchema.canSelect(sql, "location", "tarn_warehouse")) {
+      claim(sql);
+    }
+    return sql.strings("SELECT location FROM tarn_warehouse").get(0);
+  }
+
+  private void claim(Sql sql) throws SQLException {
+    if (CatalogSchema.canSelect(sql, "catalog_name", CatalogSchema.TABLES)) {
+      List<String> names = sql.strings("SELECT DISTINCT catalog_name FROM iceberg_tables");
+      if (!names.isEmpty() && !names.contains(JdbcCatalog.EMBEDDED_NAME)) {
+        throw JdbcErrors.anotherCatalog(file, names.get(0));
+      }
+    }
+    CatalogSchema.createMissing(sql);
+    sql.update(
+        "CREATE TABLE IF NOT EXISTS tarn_warehouse AS SELECT ? AS location", warehouse.toString());
+  }
+
   /** Builds the database aside, as processes that race to change its journal mode can deadlock. */
   private void create() throws IOException {
     Path draft = warehouse.resolve("." + UUID.randomUUID() + ".tmp");
@@ -103,9 +123,7 @@ final class EmbeddedDatabase implements Connector {
       try (Connection connection = connect(draft)) {
         Sql sql = new Sql(connection);
         connection.setAutoCommit(false);
-        sql.update("CREATE TABLE tarn_warehouse (location TEXT NOT NULL)");
-        sql.update("INSERT INTO tarn_warehouse VALUES (?)", warehouse.toString());
-        CatalogSchema.createMissing(sql);
+        claim(sql);
         connection.setAutoCommit(true);
         // The write-ahead log makes a commit one sync, and lets readers run beside it.
         sql.strings("PRAGMA journal_mode = WAL");

@@ -49,6 +49,16 @@ final class JdbcErrors {
             .formatted(warehouse, table));
   }
 
+  static TarnException anotherCatalog(Path database, String catalogName) {
+    return new TarnException(
+        ErrorCode.INVALID_ARGUMENT,
+        """
+        %s holds another engine's catalog named '%s'. To share it, set the catalog options \
+        type=jdbc, uri=jdbc:sqlite:%s and tarn.catalog-name=%s.\
+        """
+            .formatted(database, catalogName, database, catalogName));
+  }
+
   static TarnException replaced(Path database) {
     return new TarnException(
         ErrorCode.CATALOG_FAILURE,

@@ -12,24 +12,26 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Reads a moved table's files from its new folder, and from nowhere else. Paths are rebased only
- * here, at the last moment, because delete files name data files by their old paths.
+ * Only reads, and takes a moved table's files from its new folder and nowhere else. Paths are
+ * rebased only here, at the last moment, because delete files name data files by their old paths.
  */
-final class MovedStorage extends ForwardingStorage {
+final class FolderStorage extends ForwardingStorage {
   private static final long serialVersionUID = 1;
 
   private final Storage storage;
   private final String folder;
+  private final boolean moved;
 
   /** Without scheme and host, which engines spell in several ways; the longest comes first. */
   private final List<String> roots;
 
-  MovedStorage(Storage storage, String folder, Collection<String> formerFolders) {
+  FolderStorage(Storage storage, String folder, Collection<String> formerFolders) {
     this.storage = storage;
     this.folder = folder;
+    this.moved = formerFolders.stream().anyMatch(former -> !Locations.same(former, folder));
     this.roots =
         Stream.concat(Stream.of(folder), formerFolders.stream())
-            .map(MovedStorage::bare)
+            .map(FolderStorage::bare)
             .distinct()
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toList();
@@ -38,16 +40,16 @@ final class MovedStorage extends ForwardingStorage {
   @Override
   protected <T> T forward(Access access, String path, Function<Storage, T> call) {
     if (access != Access.READ) {
-      throw new TarnException(
-          ErrorCode.UNSUPPORTED,
-          "The table in %s was moved there and is read-only. Copy its rows into a catalog's table."
-              .formatted(folder));
+      throw FolderCatalog.readOnly();
     }
     return call.apply(storage);
   }
 
   @Override
   protected String target(String path) {
+    if (!moved) {
+      return path;
+    }
     String bare = bare(path);
     for (String root : roots) {
       if (Locations.isInside(root, bare)) {
