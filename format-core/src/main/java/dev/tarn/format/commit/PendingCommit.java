@@ -48,6 +48,7 @@ final class PendingCommit {
     workspace.beginAttempt(base);
     List<Change> changes =
         operation.changesFrom(new Attempt(base, System.currentTimeMillis(), workspace));
+    RequiredColumns.checkMoves(base, changes);
     snapshot = null;
     for (Change change : changes) {
       if (change instanceof Change.AddSnapshot add) {

@@ -110,7 +110,7 @@ final class SchemaCheck {
         || files.stream().allMatch(file -> hasNoNulls(file.statistics().get(now.id())));
   }
 
-  private static boolean hasNoNulls(@Nullable ColumnStatistics column) {
+  static boolean hasNoNulls(@Nullable ColumnStatistics column) {
     return column != null && Objects.equals(column.nullCount(), 0L);
   }
 }

@@ -163,6 +163,7 @@ public final class SchemaUpdate {
               schema.withId(base.schemas().stream().mapToInt(Schema::id).max().orElse(0) + 1)));
     }
     changes.add(new Change.SetCurrentSchema(earlier.map(Schema::id).orElse(Change.LAST_ADDED)));
+    changes.addAll(ColumnProperties.following(base, schema));
     NameMapping.from(base.properties())
         .ifPresent(
             mapping ->

@@ -20,6 +20,7 @@ public final class StatementSummary {
     summary.put("engine-name", "spark");
     summary.put("engine-version", spark.version());
     summary.put("app-id", spark.applicationId());
+    summary.put("app-name", spark.appName());
     summary.put("spark.app.id", spark.applicationId());
     summary.put(STATEMENT, statementKind);
     String executionId = spark.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());

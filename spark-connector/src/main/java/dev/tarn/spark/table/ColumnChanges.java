@@ -5,7 +5,6 @@ import dev.tarn.format.error.TarnException;
 import dev.tarn.format.evolution.SchemaUpdate;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
-import dev.tarn.format.schema.Schema;
 import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.TypesFromSpark;
 import java.util.List;
@@ -84,14 +83,13 @@ final class ColumnChanges {
     }
   }
 
+  /**
+   * The column's declarations stay, since its id is never reused and a past snapshot may bring it
+   * back.
+   */
   private void drop(List<String> name) {
-    Field field = update.field(name);
-    Constraints.checkUnused(field, update.schema(), properties);
+    Constraints.checkUnused(update.field(name), update.schema(), properties);
     update.drop(name);
-    for (Field part : Schema.of(field).allFields()) {
-      properties.remove(ColumnDeclarations.typeKey(part.id()));
-      properties.remove(ColumnDeclarations.defaultKey(part.id()));
-    }
   }
 
   private void changeType(List<String> name, DataType type) {

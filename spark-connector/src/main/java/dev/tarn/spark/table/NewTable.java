@@ -4,6 +4,7 @@ import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.catalog.TableDefinition;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.evolution.ColumnProperties;
 import dev.tarn.format.evolution.PropertyUpdate;
 import dev.tarn.format.evolution.Replacement;
 import dev.tarn.format.evolution.SortOrders;
@@ -148,6 +149,7 @@ public final class NewTable {
    */
   private Schema declare(
       Schema columns, Map<String, String> given, Map<String, String> properties) {
+    ColumnProperties.check(columns, info.properties().keySet());
     List<Field> fields = new ArrayList<>();
     for (Column column : info.columns()) {
       Field field = columns.fields().get(fields.size());

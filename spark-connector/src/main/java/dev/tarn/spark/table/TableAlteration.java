@@ -4,6 +4,7 @@ import dev.tarn.format.commit.Attempt;
 import dev.tarn.format.commit.Operation;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.evolution.ColumnProperties;
 import dev.tarn.format.evolution.PropertyUpdate;
 import dev.tarn.format.evolution.SchemaUpdate;
 import dev.tarn.format.evolution.SortOrders;
@@ -60,6 +61,7 @@ public record TableAlteration(TableHandle table, List<TableChange> alterations)
     // else.
     Map<String, String> changed = new LinkedHashMap<>(properties);
     changed.entrySet().removeAll(base.properties().entrySet());
+    ColumnProperties.check(schema.schema(), changed.keySet());
     changes.addAll(PropertyUpdate.setting(base, changed));
     changes.addAll(schema.changes());
     changes.addAll(others);

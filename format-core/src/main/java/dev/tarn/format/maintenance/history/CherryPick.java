@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.tarn.format.commit.Attempt;
 import dev.tarn.format.commit.FileChange;
 import dev.tarn.format.commit.Operation;
+import dev.tarn.format.commit.RequiredColumns;
 import dev.tarn.format.commit.SnapshotSummary;
 import dev.tarn.format.commit.WriteMarkers;
 import dev.tarn.format.error.TarnException;
@@ -44,6 +45,7 @@ public record CherryPick(long snapshotId) implements Operation {
       return Refs.moveMain(base, source);
     }
     List<ContentFile> added = filesAddedBy(attempt, source);
+    RequiredColumns.check(attempt.table(), source, fieldIds -> added);
     FileChange.Builder change =
         source.operation().equals(Snapshot.APPEND)
             ? FileChange.builder(FileChange.Intent.APPEND)
