@@ -23,6 +23,7 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -59,14 +60,15 @@ final class ColumnConverter {
   private final Set<Integer> takenIds = new HashSet<>();
   private final Map<Integer, String> physicalNames = new HashMap<>();
   private final Set<Integer> widenedIds = new HashSet<>();
+  private final Set<Integer> replacedIds = new HashSet<>();
   private int lastFreshId;
 
   ColumnConverter(String location, DeltaColumns.@Nullable Earlier earlier) {
     this.location = location;
     this.earlier = earlier;
     if (earlier != null) {
-      lastFreshId = earlier.lastColumnId();
-      reserve(earlier.mapping());
+      takenIds.addAll(earlier.usedIds());
+      lastFreshId = Collections.max(takenIds);
     }
   }
 
@@ -85,14 +87,12 @@ final class ColumnConverter {
       partitions.add(new PartitionField(source.id(), fieldId, source.name(), Transform.identity()));
     }
     return new DeltaColumns(
-        schema, new PartitionSpec(0, partitions), top.mapping(), physicalNames, widenedIds);
-  }
-
-  private void reserve(NameMapping mapping) {
-    for (NameMapping.Entry entry : mapping.entries()) {
-      takenIds.add(entry.fieldId());
-      reserve(entry.children());
-    }
+        schema,
+        new PartitionSpec(0, partitions),
+        top.mapping(),
+        physicalNames,
+        widenedIds,
+        replacedIds);
   }
 
   private Converted convert(List<StructField> deltaFields, NameMapping known) {
@@ -105,6 +105,9 @@ final class ColumnConverter {
               ? metadata.getString(PHYSICAL_NAME)
               : deltaField.getName();
       Optional<NameMapping.Entry> same = known.find(name).filter(entry -> fits(entry, deltaField));
+      if (same.isEmpty()) {
+        known.find(name).map(NameMapping.Entry::fieldId).ifPresent(replacedIds::add);
+      }
       int id = same.map(NameMapping.Entry::fieldId).orElseGet(() -> newId(metadata));
       Converted children =
           convert(

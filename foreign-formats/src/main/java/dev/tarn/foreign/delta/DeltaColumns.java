@@ -11,21 +11,23 @@ import java.util.Set;
  *
  * @param physicalNames by field id, what the files and the log call each column
  * @param widenedIds the columns whose type has changed, so that older files hold another
+ * @param replacedIds the earlier version's columns that have a new id, as their new type needs
  */
 public record DeltaColumns(
     Schema schema,
     PartitionSpec spec,
     NameMapping mapping,
     Map<Integer, String> physicalNames,
-    Set<Integer> widenedIds) {
+    Set<Integer> widenedIds,
+    Set<Integer> replacedIds) {
 
   /** The keys of a field's metadata under column mapping. */
   public static final String MAPPED_ID = "delta.columnMapping.id";
 
   public static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
 
-  /** The ids that an earlier version's columns were given, and the highest ever used. */
-  public record Earlier(Schema schema, NameMapping mapping, int lastColumnId) {}
+  /** The ids that an earlier version's columns were given, and all that were ever used. */
+  public record Earlier(Schema schema, NameMapping mapping, Set<Integer> usedIds) {}
 
   String physicalName(int fieldId) {
     return physicalNames.getOrDefault(fieldId, schema.field(fieldId).name());

@@ -62,8 +62,7 @@ public final class DeltaTables {
     return new Table(table.name(), table.metadata(), table.metadataLocation(), storage);
   }
 
-  /** A table of just these files of a version. */
-  public static Table of(DeltaVersion version, DeltaColumns columns, List<DeltaFile> files) {
+  private static Table of(DeltaVersion version, DeltaColumns columns, List<DeltaFile> files) {
     String location = version.log().location();
     OverlayStorage storage = new OverlayStorage(version.log().storage(), location);
     TableMetadata empty =

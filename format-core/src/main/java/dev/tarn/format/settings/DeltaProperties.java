@@ -16,5 +16,11 @@ public final class DeltaProperties {
           "Set by CREATE TABLE ... USING delta: the folder of the Delta table that this name"
               + " reads.");
 
+  public static final Setting<String> IMPORTED_COLUMNS =
+      Setting.text(
+          "tarn.delta.columns",
+          null,
+          "Set by import_delta: the field id of each Delta column, for catching up.");
+
   private DeltaProperties() {}
 }

@@ -3,8 +3,10 @@ package dev.tarn.format.settings;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -31,6 +33,20 @@ public final class TableProperties {
   private static final int MAX_TYPOS = 2;
 
   private TableProperties() {}
+
+  /** What a table that Tarn creates starts with, where that is not the property's default. */
+  public static Map<String, String> ofNewTable(int formatVersion) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    properties.put(WriteProperties.CODEC.name(), "zstd");
+    properties.put(MaintenanceProperties.AUTO_OPTIMIZE.name(), "true");
+    if (formatVersion > 1) {
+      String mergeOnRead = Setting.spelling(RowLevelProperties.Mode.MERGE_ON_READ);
+      properties.put(RowLevelProperties.DELETE_MODE.name(), mergeOnRead);
+      properties.put(RowLevelProperties.UPDATE_MODE.name(), mergeOnRead);
+      properties.put(RowLevelProperties.MERGE_MODE.name(), mergeOnRead);
+    }
+    return properties;
+  }
 
   /**
    * Refuses a bad value, and a {@code write.} key that is nearly a known one. Other keys may be

@@ -16,11 +16,8 @@ import dev.tarn.format.partition.NamedTerm;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.settings.CatalogOptions;
-import dev.tarn.format.settings.MaintenanceProperties;
 import dev.tarn.format.settings.MetadataProperties;
-import dev.tarn.format.settings.RowLevelProperties;
-import dev.tarn.format.settings.Setting;
-import dev.tarn.format.settings.WriteProperties;
+import dev.tarn.format.settings.TableProperties;
 import dev.tarn.format.storage.Locations;
 import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.SparkTransforms;
@@ -46,12 +43,6 @@ import org.apache.spark.sql.internal.SQLConf;
  */
 public final class NewTable {
 
-  private static final List<Setting<?>> ROW_LEVEL_MODES =
-      List.of(
-          RowLevelProperties.DELETE_MODE,
-          RowLevelProperties.UPDATE_MODE,
-          RowLevelProperties.MERGE_MODE);
-
   private final TableInfo info;
   private final Map<String, String> catalogOptions;
   private final List<NamedTerm> partitioning;
@@ -67,7 +58,7 @@ public final class NewTable {
         CatalogOptions.withPrefix(catalogOptions, SparkCatalogOptions.TABLE_DEFAULT.name());
     given.putAll(given());
     int formatVersion = MetadataProperties.FORMAT_VERSION.from(given);
-    Map<String, String> properties = defaults(formatVersion);
+    Map<String, String> properties = TableProperties.ofNewTable(formatVersion);
     properties.putAll(PropertyUpdate.checked(SparkProperties.stored(given)));
     Schema schema = declare(TypesFromSpark.schema(info.schema()), given, properties);
     TableDefinition definition =
@@ -122,18 +113,6 @@ public final class NewTable {
           "A replaced table stays in its folder, %s. Leave LOCATION out, or drop the table and create it again."
               .formatted(base.location()));
     }
-  }
-
-  private static Map<String, String> defaults(int formatVersion) {
-    Map<String, String> properties = new LinkedHashMap<>();
-    properties.put(WriteProperties.CODEC.name(), "zstd");
-    properties.put(MaintenanceProperties.AUTO_OPTIMIZE.name(), "true");
-    if (formatVersion > 1) {
-      ROW_LEVEL_MODES.forEach(
-          mode ->
-              properties.put(mode.name(), Setting.spelling(RowLevelProperties.Mode.MERGE_ON_READ)));
-    }
-    return properties;
   }
 
   private Map<String, String> given() {

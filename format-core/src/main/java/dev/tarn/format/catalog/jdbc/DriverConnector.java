@@ -8,12 +8,12 @@ import java.util.Properties;
 import java.util.ServiceLoader;
 
 /** Connects through a driver that the user supplied. */
-final class DriverConnector implements Connector {
+public final class DriverConnector implements Connector {
   private final String url;
   private final Properties properties = new Properties();
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
-  DriverConnector(String url, Map<String, String> driverProperties) {
+  public DriverConnector(String url, Map<String, String> driverProperties) {
     this.url = url;
     if (url.startsWith("jdbc:sqlite:")) {
       properties.setProperty("busy_timeout", String.valueOf(EmbeddedDatabase.LOCK_WAIT_MILLIS));

@@ -47,7 +47,7 @@ record Changelog(TableHandle table, Dataset<Row> feed) {
 
   /** Without the rows that any commits deleted and inserted unchanged. */
   Dataset<Row> net() {
-    return feedColumns(cancel(feed));
+    return feedColumns(cancel(withoutCopies()));
   }
 
   /** As {@link #withoutCopies}, with a commit's delete and insert of one row shown as an update. */
