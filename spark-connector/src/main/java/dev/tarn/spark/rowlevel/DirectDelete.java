@@ -8,12 +8,14 @@ import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.scan.ScanTask;
 import dev.tarn.format.scan.TableScan;
 import dev.tarn.format.settings.RowLevelProperties;
+import dev.tarn.spark.compat.PredicateText;
 import dev.tarn.spark.convert.SparkFilters;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.write.SnapshotCommitter;
 import dev.tarn.spark.write.WriteSettings;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 
 /**
@@ -37,7 +39,8 @@ public final class DirectDelete {
   }
 
   public boolean canDeleteWhere(Predicate[] predicates) {
-    return SparkFilters.convertAll(handle.schema(), predicates).filter(this::isCheap).isPresent();
+    return Stream.of(predicates).allMatch(PredicateText::isPrintable)
+        && SparkFilters.convertAll(handle.schema(), predicates).filter(this::isCheap).isPresent();
   }
 
   public void deleteWhere(Predicate[] predicates) {
