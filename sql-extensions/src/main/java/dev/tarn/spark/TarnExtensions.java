@@ -2,7 +2,9 @@ package dev.tarn.spark;
 
 import dev.tarn.spark.parser.ExtendedParser;
 import dev.tarn.spark.rules.aggregate.PlanBatchAggregates;
+import dev.tarn.spark.rules.aggregate.PlanTotals;
 import dev.tarn.spark.rules.rowlevel.RowLevelRules;
+import dev.tarn.spark.rules.rows.PlanBatchRows;
 import dev.tarn.spark.rules.scan.ScanRules;
 import dev.tarn.spark.rules.tables.TableRules;
 import dev.tarn.spark.rules.views.ViewRules;
@@ -16,12 +18,15 @@ public final class TarnExtensions implements Function1<SparkSessionExtensions, B
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectParser(ExtendedParser::around);
+    // Spark runs these rules last to first, and this one must see what the others leave.
+    extensions.injectColumnar(session -> new PlanBatchRows());
     TableRules.inject(extensions);
     ViewRules.inject(extensions);
     WriteRules.addTo(extensions);
     ScanRules.inject(extensions);
     RowLevelRules.inject(extensions);
     extensions.injectColumnar(session -> new PlanBatchAggregates());
+    extensions.injectPlannerStrategy(session -> new PlanTotals());
     return BoxedUnit.UNIT;
   }
 }

@@ -10,6 +10,7 @@ import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,6 +56,7 @@ class BatchAggregatesTest {
         "name, rate, max(nested.x), count(nested.x) FROM t WHERE id > 100 GROUP BY ALL",
         "s, sum(price * (1 - rate) * (1 + rate)), sum(price + i), sum(d * f - i) FROM t GROUP BY s",
         "flag, sum(vast), avg(vast), sum(vast * price), sum(-1 * vast) FROM t GROUP BY flag",
+        "round(sum(price) / count(*), 1) + 1, (SELECT max(i + 1) FROM t WHERE flag) FROM t",
         "DISTINCT s, i + 1 FROM t",
         "count(DISTINCT name), sum(id) FROM t"
       })
@@ -84,6 +86,18 @@ class BatchAggregatesTest {
 
     assertThat(outcome).isEqualTo(outcome(BY_ROW, aggregate, ansi));
     assertThat(outcome).startsWith(condition == null ? "[" : condition);
+  }
+
+  @Test
+  void finishesTotalsWithoutAShuffle() {
+    String query =
+        "SELECT stddev(id), count(s) FILTER (WHERE flag), sum(price) FROM t WHERE id % 9 = 1";
+    Dataset<Row> totals = BATCHED.spark().sql(query);
+
+    assertThat(totals.queryExecution().executedPlan().toString()).doesNotContain("Exchange");
+    assertThat(totals.collectAsList())
+        .isEqualTo(BY_ROW.spark().sql(query).collectAsList())
+        .isEqualTo(totals.javaRDD().collect());
   }
 
   private static String outcome(Session session, String aggregate, boolean ansi) {

@@ -60,6 +60,13 @@ public final class ReadOptions {
           "A session setting: counts, sums, averages and extremes straight over a table are"
               + " computed on its batches, and not row by row.");
 
+  public static final Setting<Boolean> BATCH_ROWS =
+      Setting.flag(
+          "spark.tarn.batchRows.enabled",
+          true,
+          "A session setting: rows that go from a table straight to a shuffle, sort or sink are"
+              + " built a column at a time.");
+
   private ReadOptions() {}
 
   /** The value of a session setting for the running statement. */

@@ -11,10 +11,8 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -82,12 +80,7 @@ public final class BatchAggregateExec extends PlanNode {
   }
 
   private List<Expression> bound(Seq<Expression> expressions) {
-    return Trees.list(expressions).stream()
-        .map(
-            each ->
-                BindReferences.bindReference(
-                    each, package$.MODULE$.AttributeSeq(child.output()), false))
-        .toList();
+    return Bindings.bound(Trees.list(expressions), Trees.list(child.output()));
   }
 
   @Override

@@ -1,0 +1,118 @@
+package dev.tarn.spark.rules.aggregate;
+
+import dev.tarn.spark.compat.PlanNode;
+import dev.tarn.spark.compat.Trees;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InterpretedMutableProjection;
+import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.MutableProjection;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+import scala.reflect.ClassTag;
+
+/**
+ * The second half of an aggregate without groups, done on the driver with Spark's own expressions.
+ * Each task gives one row, so this saves a shuffle, a second job and the adaptive planning between.
+ */
+public final class TotalsExec extends PlanNode {
+  private static final long serialVersionUID = 1;
+
+  private final Seq<AggregateExpression> calls;
+  private final Seq<NamedExpression> results;
+  private final SparkPlan child;
+
+  /** The child gives the calls' buffers, and the results refer to the calls' result attributes. */
+  public TotalsExec(Seq<AggregateExpression> calls, Seq<NamedExpression> results, SparkPlan child) {
+    this.calls = calls;
+    this.results = results;
+    this.child = child;
+  }
+
+  @Override
+  public InternalRow[] executeCollect() {
+    List<Attribute> buffers = each(DeclarativeAggregate::aggBufferAttributes);
+    List<Attribute> merging = new ArrayList<>(buffers);
+    merging.addAll(each(DeclarativeAggregate::inputAggBufferAttributes));
+
+    InternalRow buffer =
+        project(each(DeclarativeAggregate::initialValues), List.of(), InternalRow.empty());
+    MutableProjection merge =
+        InterpretedMutableProjection.createProjection(
+                Trees.seq(Bindings.bound(each(DeclarativeAggregate::mergeExpressions), merging)))
+            .target(buffer);
+    for (InternalRow partial : child.executeCollect()) {
+      merge.apply(new JoinedRow(buffer, partial));
+    }
+    InternalRow values =
+        project(each(call -> Trees.seq(List.of(call.evaluateExpression()))), buffers, buffer);
+    List<Expression> columns = Trees.list(results).stream().map(Expression.class::cast).toList();
+    return new InternalRow[] {project(columns, resultAttributes(), values)};
+  }
+
+  @Override
+  public InternalRow[] executeTake(int count) {
+    return Arrays.copyOf(executeCollect(), Math.min(count, 1));
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return sparkContext()
+        .parallelize(Trees.seq(List.of(executeCollect())), 1, ClassTag.apply(InternalRow.class));
+  }
+
+  private <T> List<T> each(Function<DeclarativeAggregate, Seq<? extends T>> part) {
+    List<T> all = new ArrayList<>();
+    for (AggregateExpression call : Trees.list(calls)) {
+      all.addAll(Trees.list(part.apply((DeclarativeAggregate) call.aggregateFunction())));
+    }
+    return all;
+  }
+
+  private List<Attribute> resultAttributes() {
+    return Trees.list(calls).stream().map(AggregateExpression::resultAttribute).toList();
+  }
+
+  private static InternalRow project(
+      List<Expression> columns, List<Attribute> inputs, InternalRow input) {
+    return InterpretedUnsafeProjection.createProjection(Trees.seq(Bindings.bound(columns, inputs)))
+        .apply(input);
+  }
+
+  @Override
+  protected List<Object> arguments() {
+    return List.of(calls, results, child);
+  }
+
+  @Override
+  public Seq<SparkPlan> children() {
+    return Trees.seq(List.of(child));
+  }
+
+  @Override
+  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> newChildren) {
+    return new TotalsExec(calls, results, newChildren.head());
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return Trees.seq(Trees.list(results).stream().map(NamedExpression::toAttribute).toList());
+  }
+
+  @Override
+  public AttributeSet producedAttributes() {
+    return AttributeSet.apply(Trees.<Expression>seq(List.copyOf(resultAttributes())));
+  }
+}
