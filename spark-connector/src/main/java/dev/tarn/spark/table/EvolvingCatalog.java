@@ -5,6 +5,9 @@ import dev.tarn.spark.source.TableHandle;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.connector.catalog.CatalogV2Util;
+import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
@@ -36,6 +39,17 @@ public final class EvolvingCatalog implements TableCatalog {
         Set<TableCapability> capabilities = EnumSet.copyOf(super.capabilities());
         capabilities.add(TableCapability.AUTOMATIC_SCHEMA_EVOLUTION);
         return capabilities;
+      }
+
+      /**
+       * After altering the table, Spark compares these with the source as they are, and it has no
+       * VARCHAR.
+       */
+      @Override
+      public Column[] columns() {
+        return CatalogV2Util.structTypeToV2Columns(
+            CharVarcharUtils.replaceCharVarcharWithStringInSchema(
+                CatalogV2Util.v2ColumnsToStructType(super.columns())));
       }
     };
   }

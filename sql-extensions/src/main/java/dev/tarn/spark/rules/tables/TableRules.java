@@ -9,7 +9,8 @@ public final class TableRules {
   public static void inject(SparkSessionExtensions extensions) {
     // Hint rules are the only ones that run before Spark loads tables.
     extensions.injectHintResolutionRule(TimeTravelByOption::new);
-    extensions.injectHintResolutionRule(MergeWithSchemaEvolution::new);
+    extensions.injectHintResolutionRule(MergeWithSchemaEvolution.Hold::new);
+    extensions.injectResolutionRule(spark -> new MergeWithSchemaEvolution.Release());
     extensions.injectResolutionRule(spark -> new SetNotNull());
     extensions.injectPostHocResolutionRule(spark -> new SpareDeletedRows());
   }
