@@ -1,5 +1,7 @@
 package dev.tarn.it;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -14,7 +16,12 @@ class ArchitectureTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("Test"))
-          .importPackages("dev.tarn.parquet", "dev.tarn.format", "dev.tarn.spark", "dev.tarn.cli");
+          .importPackages(
+              "dev.tarn.parquet",
+              "dev.tarn.format",
+              "dev.tarn.foreign",
+              "dev.tarn.spark",
+              "dev.tarn.cli");
 
   @ParameterizedTest(name = "{0} does not use {1}")
   @CsvSource(
@@ -22,7 +29,8 @@ class ArchitectureTest {
       textBlock =
           """
           dev.tarn.parquet.. | dev.tarn.format.. dev.tarn.spark.. org.apache.spark.. scala..
-          dev.tarn.format..  | dev.tarn.spark.. org.apache.spark.. scala..
+          dev.tarn.format..  | dev.tarn.foreign.. dev.tarn.spark.. org.apache.spark.. scala..
+          dev.tarn.foreign.. | dev.tarn.spark.. org.apache.spark.. scala..
           dev.tarn.spark..   | dev.tarn.cli..
           dev.tarn..         | org.apache.iceberg.. org.apache.spark.sql.delta..
           """)
@@ -38,6 +46,12 @@ class ArchitectureTest {
 
   @Test
   void packagesFormNoCycle() {
-    slices().matching("dev.tarn.(**)").should().beFreeOfCycles().check(PRODUCT);
+    // The extension's entry point shares the catalog's package, but sits on top of every rule.
+    slices()
+        .matching("dev.tarn.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(simpleName("TarnExtensions"), alwaysTrue())
+        .check(PRODUCT);
   }
 }
