@@ -11,7 +11,17 @@ import dev.tarn.it.Lake;
 import dev.tarn.spark.compact.Compactor;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.table.TarnTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.hadoop.HadoopTables;
+import org.apache.iceberg.parquet.Parquet;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -24,7 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CompactionRaceTest {
   private static final String ROWS = "SELECT count(*), bit_xor(xxhash64(id, p, text)) FROM t";
 
-  private final Lake lake = Lake.create();
+  private final Lake lake = Lake.hadoop();
 
   @ParameterizedTest
   @CsvSource(
@@ -83,6 +93,49 @@ class CompactionRaceTest {
     assertThat(result.skippedFiles()).isPositive().isEqualTo(result.rewrittenFiles());
   }
 
+  @Test
+  void equalityDeletesAreFoldedInAndLaterOnesStillApply() throws NoSuchTableException {
+    create(2, 40);
+    deleteByKey(1);
+
+    CompactionResult result = compactAround(() -> deleteByKey(3));
+
+    assertThat(result.skippedFiles()).isZero();
+    assertThat(result.removedDeleteFiles()).isEqualTo(1);
+    assertThat(lake.rows("SELECT id FROM t WHERE id < 5 ORDER BY id"))
+        .containsExactly("0", "2", "4");
+    lake.run("OPTIMIZE t");
+    assertThat(
+            lake.rows(
+                "SELECT content, sum(record_count) FROM "
+                    + lake.namespace()
+                    + ".t.files GROUP BY ALL"))
+        .containsExactly("0 | 38");
+  }
+
+  /** Commits an equality delete as a streaming job would, through Iceberg's library. */
+  private void deleteByKey(long id) {
+    Table table = new HadoopTables().load(lake.folderOf("t").toString());
+    Schema key = table.schema().select("id");
+    try {
+      EqualityDeleteWriter<Record> writer =
+          Parquet.writeDeletes(
+                  table.io().newOutputFile(table.location() + "/data/key" + id + ".parquet"))
+              .forTable(table)
+              .withPartition(GenericRecord.create(table.spec().partitionType()).copy("p", id % 2))
+              .rowSchema(key)
+              .equalityFieldIds(key.findField("id").fieldId())
+              .createWriterFunc(GenericParquetWriter::create)
+              .buildEqualityWriter();
+      try (writer) {
+        writer.write(GenericRecord.create(key).copy("id", id));
+      }
+      table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private void create(int version, int rows) {
     String insert = "INSERT INTO t SELECT id, id %% 2, md5(string(id)) FROM range(%d, %d, 1, 1)";
     lake.run(
@@ -96,6 +149,10 @@ class CompactionRaceTest {
   }
 
   private CompactionResult compactAround(String... statements) throws NoSuchTableException {
+    return compactAround(() -> lake.run(statements));
+  }
+
+  private CompactionResult compactAround(Runnable otherCommits) throws NoSuchTableException {
     TableCatalog catalog =
         (TableCatalog) lake.spark().sessionState().catalogManager().catalog(Lake.CATALOG);
     TableHandle table =
@@ -104,7 +161,7 @@ class CompactionRaceTest {
     Compaction compaction =
         new Compaction(table.table(), "main", Constant.TRUE, Layout.of(table.metadata()));
     List<FileGroup> groups = compaction.plan(files -> files, Compaction.MAX_GROUP_BYTES);
-    lake.run(statements);
+    otherCommits.run();
     List<String> expected = lake.rows(ROWS);
 
     SparkSession.setActiveSession(lake.spark());

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.it.Lake;
+import dev.tarn.spark.parser.ExtendedParser;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.junit.jupiter.api.Test;
 
 /** The extra statements beside Spark's own. */
@@ -50,6 +52,17 @@ class StatementsTest {
 
     assertThat(lake.rows("DESCRIBE history")).singleElement().asString().startsWith("write | int");
     assertThat(lake.rows("DESCRIBE HISTORY history")).isEmpty();
+  }
+
+  @Test
+  void besideIcebergsParserEachTakesItsOwnTables() throws ParseException {
+    spark.conf().set("spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog");
+    ParserInterface both =
+        ExtendedParser.around(spark, lake.iceberg().spark().sessionState().sqlParser());
+
+    assertThat(both.parsePlan("ALTER TABLE ice.db.t CREATE TAG x").nodeName())
+        .isEqualTo("CreateOrReplaceTag");
+    assertThat(both.parsePlan("ALTER TABLE lake.db.t CREATE TAG x").nodeName()).isEqualTo("Call");
   }
 
   @Test

@@ -8,7 +8,8 @@ import dev.tarn.format.storage.Locations;
 
 /**
  * Recognises imported files that lie inside the table's own folder. Nothing in the metadata marks
- * them, but an import gives the table a name mapping, and its files have no field ids.
+ * them, but an import gives the table a name mapping, and its files have no field ids or lie where
+ * the table's writers put none.
  */
 final class ImportedFiles {
   private ImportedFiles() {}
@@ -21,6 +22,9 @@ final class ImportedFiles {
   static boolean mayInclude(Table table, String path) {
     if (Locations.isInside(table.metadata().metadataFolder(), path) || path.endsWith(".puffin")) {
       return false;
+    }
+    if (Cleanup.writtenFolders(table).stream().noneMatch(each -> Locations.isInside(each, path))) {
+      return true;
     }
     try {
       return !DataFileReader.hasFieldIds(table.storage(), path);

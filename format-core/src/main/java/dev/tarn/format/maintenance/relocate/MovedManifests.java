@@ -54,8 +54,7 @@ final class MovedManifests {
 
   private Snapshot stageList(Snapshot snapshot) {
     List<ManifestFile> moved =
-        Parallel.map(reader.list(snapshot), m -> manifests.computeIfAbsent(m.path(), p -> stage(m)))
-            .stream()
+        Parallel.map(reader.list(snapshot), this::moved).stream()
             .flatMap(Optional::stream)
             .toList();
     // A list is written as on the table before its snapshot; one without row ids must get none.
@@ -72,10 +71,37 @@ final class MovedManifests {
     return snapshot;
   }
 
+  private Optional<ManifestFile> moved(ManifestFile manifest) {
+    return manifests
+        .computeIfAbsent(manifest.path(), path -> stage(manifest))
+        .map(
+            written ->
+                new ManifestFile(
+                    change.apply(manifest.path()),
+                    written.lengthBytes(),
+                    manifest.specId(),
+                    manifest.content(),
+                    manifest.sequenceNumber(),
+                    manifest.minSequenceNumber(),
+                    manifest.addedSnapshotId(),
+                    written.added(),
+                    written.existing(),
+                    written.deleted(),
+                    written.partitions(),
+                    manifest.firstRowId()));
+  }
+
   private Optional<ManifestFile> stage(ManifestFile manifest) {
     List<ManifestEntry> entries = new ArrayList<>();
+    Long nextRowId = manifest.firstRowId();
     for (ManifestEntry entry : reader.entries(manifest)) {
-      for (ContentFile file : move(entry)) {
+      ContentFile stored = entry.file();
+      // Inherited row ids stay so: the lists from before an upgrade give this manifest none.
+      if (nextRowId != null && entry.isLive() && nextRowId.equals(stored.firstRowId())) {
+        nextRowId += stored.recordCount();
+        stored = stored.toBuilder().firstRowId(null).build();
+      }
+      for (ContentFile file : move(stored, entry.isLive())) {
         entries.add(
             new ManifestEntry(
                 entry.status(),
@@ -85,38 +111,22 @@ final class MovedManifests {
                 file));
       }
     }
-    if (entries.isEmpty()) {
-      return Optional.empty();
-    }
-    ManifestFile written =
-        new ManifestWriter(table.storage(), table.metadata(), manifest.addedSnapshotId())
-            .write(staging.replace(manifest.path()), entries);
-    return Optional.of(
-        new ManifestFile(
-            change.apply(manifest.path()),
-            written.lengthBytes(),
-            manifest.specId(),
-            manifest.content(),
-            manifest.sequenceNumber(),
-            manifest.minSequenceNumber(),
-            manifest.addedSnapshotId(),
-            written.added(),
-            written.existing(),
-            written.deleted(),
-            written.partitions(),
-            manifest.firstRowId()));
+    return entries.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new ManifestWriter(table.storage(), table.metadata(), manifest.addedSnapshotId())
+                .write(staging.replace(manifest.path()), entries));
   }
 
-  private List<ContentFile> move(ManifestEntry entry) {
-    ContentFile file = entry.file();
+  private List<ContentFile> move(ContentFile file, boolean isLive) {
     if (file.content() == FileContent.POSITION_DELETES) {
-      boolean hasExpired = !entry.isLive() && !table.storage().exists(file.path());
+      boolean hasExpired = !isLive && !table.storage().exists(file.path());
       return hasExpired ? List.of() : deleteFiles.computeIfAbsent(file.key(), key -> restate(file));
     }
-    if (!entry.isLive() && !change.covers(file.path())) {
+    if (!isLive && !change.covers(file.path())) {
       return List.of(file);
     }
-    String path = entry.isLive() ? staging.copy(file.path()) : change.apply(file.path());
+    String path = isLive ? staging.copy(file.path()) : change.apply(file.path());
     return List.of(file.toBuilder().path(path).build());
   }
 

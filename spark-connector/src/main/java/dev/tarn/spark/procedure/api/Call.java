@@ -129,9 +129,8 @@ public final class Call {
 
   /** Loads a table as a query would, so the name may end in a branch or tag. */
   public TableHandle load(TableName name) {
-    Identifier identifier = Identifier.of(name.namespace().toArray(String[]::new), name.name());
     try {
-      if (sparkCatalog.loadTable(identifier) instanceof TarnTable loaded) {
+      if (sparkCatalog.loadTable(identifier(name)) instanceof TarnTable loaded) {
         loadedTables.add(loaded.handle().table().name());
         return loaded.handle();
       }
@@ -142,6 +141,15 @@ public final class Call {
           "Cannot run %s: there is no table %s. Check its name and namespace."
               .formatted(procedure.name(), name),
           e);
+    }
+  }
+
+  /** Whether a table of the catalog is one that Tarn can change, and not one read in place. */
+  public boolean isOwn(TableName name) {
+    try {
+      return sparkCatalog.loadTable(identifier(name)) instanceof TarnTable;
+    } catch (NoSuchTableException droppedMeanwhile) {
+      return false;
     }
   }
 
@@ -174,6 +182,10 @@ public final class Call {
       // A procedure that fails may have committed some of its work.
       refreshCachedTables();
     }
+  }
+
+  private static Identifier identifier(TableName name) {
+    return Identifier.of(name.namespace().toArray(String[]::new), name.name());
   }
 
   private void refreshCachedTables() {

@@ -93,7 +93,9 @@ public final class Optimize {
     TarnException first = null;
     for (TableName table : tables) {
       try {
-        rows.add(new Optimize(call, call.load(table)).optimize());
+        if (call.isOwn(table)) {
+          rows.add(new Optimize(call, call.load(table)).optimize());
+        }
       } catch (TarnException e) {
         failures.add(table + ": " + e.getMessage());
         first = first == null ? e : first;
