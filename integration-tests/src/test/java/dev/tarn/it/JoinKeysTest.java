@@ -82,10 +82,38 @@ class JoinKeysTest {
     lake.run(
         "CREATE TABLE a PARTITIONED BY (bucket(4, id)) AS SELECT id FROM range(1000)",
         "CREATE TABLE b PARTITIONED BY (bucket(4, id)) AS SELECT id FROM range(990, 1200)",
-        "SET spark.sql.autoBroadcastJoinThreshold = -1",
-        "SET `spark.sql.iceberg.planning.preserve-data-grouping` = true");
+        "CREATE TABLE c PARTITIONED BY (p) AS SELECT id % 3 AS p FROM range(9)",
+        "SET spark.sql.autoBroadcastJoinThreshold = -1");
     String join = "SELECT a.id FROM a JOIN b ON a.id = b.id";
     assertThat(lake.value("EXPLAIN " + join)).doesNotContain("Exchange");
     assertThat(lake.rows(join)).hasSize(10);
+    lake.run("SET `spark.sql.iceberg.planning.preserve-data-grouping` = true");
+    join = "SELECT * FROM c FULL JOIN (SELECT * FROM c WHERE p > 0) USING (p)";
+    assertThat(lake.value("EXPLAIN " + join)).doesNotContain("Exchange");
+    assertThat(lake.rows(join)).hasSize(21);
+  }
+
+  @Test
+  void sparkStillPrunesPartitionsWhereOurKeysCannotGo() {
+    String folder = LAKE.scratch().resolve("facts").toString();
+    LAKE.spark()
+        .sql("SELECT id, id % 4 AS kind FROM range(0, 8, 1, 1)")
+        .write()
+        .partitionBy("kind")
+        .parquet(folder);
+    LAKE.run("RESET spark.sql.autoBroadcastJoinThreshold");
+    String join =
+        "SELECT /*+ BROADCAST(d) */ id FROM %s f JOIN (SELECT int(kind) k FROM kinds WHERE family ="
+            + " 1) d ON f.kind = k";
+    assertThat(LAKE.value("EXPLAIN " + join.formatted("parquet.`" + folder + "`")))
+        .contains("dynamicpruning");
+
+    LAKE.run(
+        "CREATE TABLE facts PARTITIONED BY (kind) AS SELECT * FROM parquet.`%s`".formatted(folder));
+    LAKE.run("SET spark.tarn.planTuning.enabled = false");
+    Dataset<Row> rows = LAKE.spark().sql(join.formatted("facts"));
+    assertThat(rows.collectAsList()).hasSize(2);
+    LAKE.run("RESET spark.tarn.planTuning.enabled");
+    assertThat(rows.queryExecution().executedPlan().toString()).contains("files: 1 of 4");
   }
 }

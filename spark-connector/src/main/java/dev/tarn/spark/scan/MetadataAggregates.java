@@ -15,32 +15,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.expressions.aggregate.AggregateFunc;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
 import org.apache.spark.sql.connector.expressions.aggregate.Count;
 import org.apache.spark.sql.connector.expressions.aggregate.CountStar;
 import org.apache.spark.sql.connector.expressions.aggregate.Max;
 import org.apache.spark.sql.connector.expressions.aggregate.Min;
-import org.apache.spark.sql.connector.read.LocalScan;
 import org.apache.spark.sql.connector.read.Scan;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Answers count, min and max from manifests, with no Spark job, where they are known exactly. */
 final class MetadataAggregates {
   private MetadataAggregates() {}
-
-  /**
-   * The finished result. Spark takes its columns by position: the groups', then the aggregates'.
-   */
-  private record Answer(StructType readSchema, List<InternalRow> result, String description)
-      implements LocalScan {
-    @Override
-    public InternalRow[] rows() {
-      return result.toArray(InternalRow[]::new);
-    }
-  }
 
   /** Null if any part of the answer would take reading rows. */
   static @Nullable Scan answer(TableHandle handle, TableScan scan, Aggregation aggregation) {

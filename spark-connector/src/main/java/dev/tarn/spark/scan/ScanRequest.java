@@ -59,12 +59,6 @@ public record ScanRequest(
         handle, options, purpose, tableScan.where(filter), projection, readSchema, limit, grouped);
   }
 
-  /** The same, read partition by partition. */
-  public ScanRequest groupedByPartition() {
-    return new ScanRequest(
-        handle, options, purpose, tableScan, projection, readSchema, limit, true);
-  }
-
   /** The partition fields that every spec has, as far as the projected columns decide them. */
   public List<PartitionField> groupingFields() {
     TableMetadata table = handle.metadata();

@@ -94,7 +94,8 @@ public final class TarnScanBuilder
     for (Predicate predicate : predicates) {
       Optional<Expression> exact = SparkFilters.convert(schema, predicate);
       filters.add(exact.orElseGet(() -> SparkFilters.weaken(schema, predicate)));
-      (exact.isPresent() ? pushed : leftToSpark).add(predicate);
+      (exact.isPresent() && !ReadOptions.KEEP_FILTERS.from(options) ? pushed : leftToSpark)
+          .add(predicate);
     }
     tableScan = tableScan.where(Expressions.and(filters));
     return leftToSpark.toArray(Predicate[]::new);
@@ -159,7 +160,8 @@ public final class TarnScanBuilder
     Schema projection = SparkTypes.project(handle.readableSchema(), readSchema);
     boolean grouped =
         purpose == ScanRequest.Purpose.QUERY
-            && ReadOptions.inSession(ReadOptions.PRESERVE_DATA_GROUPING);
+            && (ReadOptions.GROUP_BY_PARTITION.from(options)
+                || ReadOptions.inSession(ReadOptions.PRESERVE_DATA_GROUPING));
     TarnScan scan =
         new TarnScan(
             new ScanRequest(

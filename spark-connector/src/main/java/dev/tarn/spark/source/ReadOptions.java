@@ -26,6 +26,20 @@ public final class ReadOptions {
           Long.MIN_VALUE,
           "The last snapshot whose appends are read. It needs start-snapshot-id.");
 
+  public static final Setting<Boolean> GROUP_BY_PARTITION =
+      Setting.flag(
+          "tarn.group-by-partition",
+          false,
+          "Reads each partition in one task. The extension sets it for joins of large tables that"
+              + " are bucketed alike.");
+
+  public static final Setting<Boolean> KEEP_FILTERS =
+      Setting.flag(
+          "tarn.keep-filters",
+          false,
+          "Spark tests again the filters that the scan applies, and so prunes the partitions of"
+              + " what the scan is joined with. The extension sets it where that is needed.");
+
   public static final Setting<Boolean> PRESERVE_DATA_GROUPING =
       Setting.flag(
           "spark.sql.iceberg.planning.preserve-data-grouping",

@@ -19,6 +19,7 @@ public final class ScanRules {
     extensions.injectRuntimeOptimizerRule(session -> new FinishInOneTask());
     extensions.injectPreCBORule(session -> new SplitLikePatterns());
     extensions.injectPlannerStrategy(session -> new PlanMetadataAnswers());
+    extensions.injectPreCBORule(session -> new PrepareJoinedScans());
     extensions.injectColumnar(session -> new PlanDriverReads());
   }
 
