@@ -69,6 +69,15 @@ class WritePlansTest {
   }
 
   @Test
+  void largerInputIsShuffledOnlyIfItsFilesWouldBeSmall() {
+    lake.run("CREATE TABLE t (id BIGINT, g BIGINT) PARTITIONED BY (g)");
+    String insert = "EXPLAIN INSERT INTO t SELECT id, id %% %d FROM range(10000000)";
+
+    assertThat(lake.value(insert.formatted(50))).doesNotContain("Exchange");
+    assertThat(lake.value(insert.formatted(5000))).contains("Exchange");
+  }
+
+  @Test
   void splitsAHotPartitionAmongTasks() {
     lake.run(
         "SET spark.sql.adaptive.enabled = true",

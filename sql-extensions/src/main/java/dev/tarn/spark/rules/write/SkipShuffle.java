@@ -5,7 +5,8 @@ import dev.tarn.spark.write.TarnWrite;
 import dev.tarn.spark.write.WriteDistribution;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -14,6 +15,9 @@ import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.classic.Dataset;
+import org.apache.spark.sql.classic.ExpressionUtils;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.PlanLater;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
@@ -26,10 +30,15 @@ import scala.collection.immutable.Seq;
  */
 final class SkipShuffle extends SparkStrategy {
   /** One task writes this much in about the time that a shuffle takes to set up. */
-  private static final long ONE_TASK_BYTES = 16 << 20;
+  private static final long SETUP_BYTES = 16 << 20;
 
   private static final int FEW_TASKS = 4;
   private static final long BYTES_PER_TASK = 128 << 20;
+
+  /** Smaller files cost more to create and to read than a shuffle that avoids some of them. */
+  private static final long MIN_FILE_BYTES = 256 << 10;
+
+  private static final int SAMPLE_ROWS = 4096;
 
   private final SparkSession session;
 
@@ -60,14 +69,27 @@ final class SkipShuffle extends SparkStrategy {
     }
     LogicalPlan input = shuffle.child();
     double bytes = input.stats().sizeInBytes().toDouble();
-    if (bytes <= Math.min(ONE_TASK_BYTES, layout.advisoryPartitionBytes())) {
+    int cores = session.sparkContext().defaultParallelism();
+    long oneTaskBytes = Math.max(SETUP_BYTES, BYTES_PER_TASK / cores);
+    if (bytes <= Math.min(oneTaskBytes, layout.advisoryPartitionBytes())) {
       return Optional.of(DirectWrites.isFewRows(input) ? input : inTasks(input, 1));
     }
-    int cores = session.sparkContext().defaultParallelism();
-    boolean fewTasksSuffice = cores <= FEW_TASKS && bytes <= cores * BYTES_PER_TASK;
-    return fewTasksSuffice && layout.isShuffleOptional()
-        ? Optional.of(inTasks(input, cores))
-        : Optional.empty();
+    boolean fewTasksSuffice =
+        layout.isShuffleOptional()
+            && cores <= FEW_TASKS
+            && bytes <= cores * BYTES_PER_TASK
+            && bytes / cores / partitionsInSample(shuffle) >= MIN_FILE_BYTES;
+    return fewTasksSuffice ? Optional.of(inTasks(input, cores)) : Optional.empty();
+  }
+
+  /** Reads the partition values of the first rows, which is next to nothing beside the write. */
+  private long partitionsInSample(RebalancePartitions shuffle) {
+    Column[] values =
+        Trees.list(shuffle.partitionExpressions()).stream()
+            .map(ExpressionUtils::column)
+            .toArray(Column[]::new);
+    Dataset<Row> rows = Dataset.ofRows(session, shuffle.child());
+    return Math.max(1, rows.select(values).takeAsList(SAMPLE_ROWS).stream().distinct().count());
   }
 
   private static LogicalPlan inTasks(LogicalPlan input, int tasks) {

@@ -1,6 +1,7 @@
 package dev.tarn.spark.rules.write;
 
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.classic.SparkSession;
 
 /** Adds this package's rules to a session. */
 public final class WriteRules {
@@ -10,7 +11,7 @@ public final class WriteRules {
     extensions.injectHintResolutionRule(FitSchema::new);
     extensions.injectPostHocResolutionRule(FitStream::new);
     extensions.injectPlannerStrategy(session -> new OverwriteReads());
-    extensions.injectPlannerStrategy(SkipShuffle::new);
+    extensions.injectPlannerStrategy(session -> new SkipShuffle((SparkSession) session));
     extensions.injectColumnar(session -> new DirectWrites());
   }
 }
