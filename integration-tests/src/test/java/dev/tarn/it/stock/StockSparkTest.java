@@ -1,0 +1,94 @@
+package dev.tarn.it.stock;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.it.Checkout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The shaded jar in a Spark that knows nothing else of Tarn, set up as the README says. */
+@Tag("services")
+class StockSparkTest {
+  private static final Path ROOT = Checkout.root();
+  private static final Path SCRIPTS = ROOT.resolve("integration-tests/src/test/python");
+  private static final Path NOTEBOOKS = ROOT.resolve("notebooks");
+
+  @TempDir private Path folder;
+
+  @Test
+  void pySparkRunsTheReadmeAndTheMedallionJob() throws Exception {
+    Path example = folder.resolve("example.sql");
+    Files.writeString(example, StringUtils.substringBetween(readme(), "```sql\n", "```"));
+    List<Object> command = withTarn("spark-submit");
+    command.addAll(
+        List.of(SCRIPTS.resolve("run_sql.py"), example, NOTEBOOKS.resolve("medallion.sql")));
+
+    assertThat(run(command, ""))
+        .contains("net | 1\noar | 8\nrope | 4\n")
+        .contains("after a wrong DELETE | 1\n", "after the rollback | 4\n")
+        .contains("gold | 2026-04 | Visby | 1 | 90.00\n");
+  }
+
+  @Test
+  void theNotebooksRun() throws Exception {
+    assertThat(run(List.of("python", SCRIPTS.resolve("run_notebooks.py"), NOTEBOOKS), ""))
+        .contains("files: 2 of 12", "a chart", "Do not VACUUM");
+  }
+
+  @Test
+  void theScalaShellRunsItsScript() throws Exception {
+    String input = ":load " + NOTEBOOKS.resolve("first-five-minutes.scala") + "\n:quit\n";
+
+    assertThat(run(withTarn("spark-shell"), input)).contains("In stock: [net,1] [oar,8] [rope,4]");
+  }
+
+  private List<Object> withTarn(String program) throws IOException {
+    String jar = StringUtils.substringBetween(readme(), "pyspark --jars ", " ");
+    List<Object> command =
+        new ArrayList<>(List.of(program, "--master", "local[2]", "--jars", ROOT.resolve(jar)));
+    for (String setting :
+        List.of(
+            "spark.sql.extensions=dev.tarn.spark.TarnExtensions",
+            "spark.sql.catalog.lake=dev.tarn.spark.TarnCatalog",
+            "spark.sql.catalog.lake.warehouse=" + folder.resolve("lake"),
+            "spark.sql.shuffle.partitions=4",
+            "spark.ui.enabled=false",
+            "spark.log.level=WARN")) {
+      command.addAll(List.of("--conf", setting));
+    }
+    return command;
+  }
+
+  private static String readme() throws IOException {
+    return Files.readString(ROOT.resolve("README.md"));
+  }
+
+  private String run(List<Object> command, String input) throws Exception {
+    Path output = folder.resolve("output.txt");
+    ProcessBuilder builder =
+        new ProcessBuilder(command.stream().map(Object::toString).toList())
+            .directory(folder.toFile())
+            .redirectInput(Files.writeString(folder.resolve("input.txt"), input).toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile());
+    builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    builder.environment().put("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1");
+    Process process = builder.start();
+    try {
+      assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("it ends").isTrue();
+      assertThat(process.exitValue()).as(Files.readString(output)).isZero();
+      return Files.readString(output);
+    } finally {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.destroyForcibly();
+    }
+  }
+}
