@@ -1,13 +1,17 @@
 package dev.tarn.it.differential;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.summingLong;
 
 import dev.tarn.it.Engine;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,9 @@ record Checks(Subject table, Dice dice) {
     if (table.usableByIceberg) {
       rows(Engine.ICEBERG, "SELECT * FROM t", model);
       pruningByIceberg(model);
+    }
+    if (table.formatVersion == 3) {
+      rowIds();
     }
     table
         .lake
@@ -47,10 +54,12 @@ record Checks(Subject table, Dice dice) {
     Model kept = filtered ? model.where(where::holds) : model;
     String rest = " FROM " + from + (filtered ? " WHERE " + where.sql() : "");
     FieldPath path = dice.pick(model.scalars());
-    switch (dice.between(filtered ? 0 : 1, 3)) {
+    switch (dice.between(filtered ? 0 : 1, 5)) {
       case 0 -> rows(Engine.TARN, "SELECT *" + rest, kept);
       case 1 -> extremes(rest, kept, path);
       case 2 -> firstKeys(rest, kept);
+      case 3 -> groups(rest, kept, path);
+      case 4 -> join(rest, kept, path);
       default -> oneField(Engine.TARN, rest, kept, dice.pick(model.schema().paths()));
     }
   }
@@ -98,17 +107,70 @@ record Checks(Subject table, Dice dice) {
         sql,
         List.of(
             row.get(0) + " rows, " + row.get(1) + " values",
-            extreme(field, field.fromSpark(row.get(2))),
-            extreme(field, field.fromSpark(row.get(3)))),
+            unsigned(field, field.fromSpark(row.get(2))),
+            unsigned(field, field.fromSpark(row.get(3)))),
         List.of(
             model.rows().size() + " rows, " + values.size() + " values",
-            extreme(field, values.isEmpty() ? null : values.get(0)),
-            extreme(field, values.isEmpty() ? null : values.get(values.size() - 1))));
+            unsigned(field, values.isEmpty() ? null : values.get(0)),
+            unsigned(field, values.isEmpty() ? null : values.get(values.size() - 1))));
   }
 
   /** Either zero is a right answer. */
-  private static String extreme(Column field, @Nullable Object value) {
+  private static String unsigned(Column field, @Nullable Object value) {
     return field.literal(value instanceof Double number ? number + 0.0 : value);
+  }
+
+  private void groups(String rest, Model model, FieldPath path) {
+    Column field = path.field();
+    String sql = "SELECT " + path + ", sum(k)" + rest + " GROUP BY 1";
+    Map<String, Long> sums =
+        model.rows().stream()
+            .collect(
+                groupingBy(row -> unsigned(field, path.valueIn(row)), summingLong(Model::keyOf)));
+    expect(
+        Engine.TARN,
+        sql,
+        collect(Engine.TARN, sql)
+            .map(row -> unsigned(field, field.fromSpark(row.get(0))) + "=" + row.get(1))
+            .sorted()
+            .toList(),
+        sums.entrySet().stream().map(Object::toString).sorted().toList());
+  }
+
+  /** The other side's keys reach the scan while the query runs. */
+  private void join(String rest, Model model, FieldPath path) {
+    Column field = path.field();
+    Object first = dice.pick(field.kind().values);
+    Object second = dice.pick(field.kind().values);
+    String sql =
+        "SELECT k FROM (SELECT k, %s AS v%s) SEMI JOIN (SELECT explode(array(%s, %s)) AS w) ON v = w"
+            .formatted(path, rest, field.literal(first), field.literal(second));
+    Predicate<Object> joins =
+        value ->
+            value != null
+                && Stream.of(first, second).anyMatch(w -> field.kind().compare(value, w) == 0);
+    expect(
+        Engine.TARN,
+        sql,
+        collect(Engine.TARN, sql).map(row -> row.get(0).toString()).sorted().toList(),
+        model.where(row -> joins.test(path.valueIn(row))).rows().stream()
+            .map(row -> String.valueOf(Model.keyOf(row)))
+            .sorted()
+            .toList());
+  }
+
+  /** A row keeps its id through every update and rewrite, and no two rows share one. */
+  private void rowIds() {
+    String sql = "SELECT k, _row_id FROM t WHERE _row_id IS NOT NULL";
+    Set<Long> seen = new HashSet<>();
+    for (Row row : collect(Engine.TARN, sql).toList()) {
+      long id = row.getLong(1);
+      long earlier = table.rowIds.computeIfAbsent(row.getLong(0), key -> id);
+      if (id != earlier || !seen.add(id)) {
+        throw new AssertionError(
+            "%s has a new or shared row id; it had %d".formatted(row, earlier));
+      }
+    }
   }
 
   private void firstKeys(String rest, Model model) {

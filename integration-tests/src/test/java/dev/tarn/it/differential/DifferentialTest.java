@@ -84,7 +84,9 @@ class DifferentialTest {
             times(1, table::changeWriteOrder),
             times(2, table::changeWriteModes),
             times(3, table::maintain),
-            times(1, table::travelBack))
+            times(1, table::travelBack),
+            times(1, table::cleanUp),
+            times(2, new EqualityDelete(rows.table(), rows.dice())))
         .flatMap(List::stream)
         .toList();
   }

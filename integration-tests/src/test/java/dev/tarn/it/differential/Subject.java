@@ -3,6 +3,7 @@ package dev.tarn.it.differential;
 import dev.tarn.it.Engine;
 import dev.tarn.it.Lake;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,14 +24,20 @@ final class Subject {
   /** The current partition transforms, with %s for the column, by the id of that column. */
   final Map<Integer, String> partitioning = new LinkedHashMap<>();
 
-  /** The ids of the fields that any spec or sort order has used. */
+  /** The ids of the fields that any spec, sort order or equality delete has used. */
   final Set<Integer> layoutSources = new HashSet<>();
+
+  /** The row id that each key was first seen with, from version 3 on. */
+  final Map<Long, Long> rowIds = new HashMap<>();
 
   Model model;
   int formatVersion;
   boolean partitioningChanged;
 
-  /** Iceberg 1.12 cannot use a table once a column that a past spec or order needs is dropped. */
+  /**
+   * Iceberg 1.12 cannot use a table once a column that a past spec, order or delete needs is
+   * dropped.
+   */
   boolean usableByIceberg = true;
 
   /** Whose turn it is. */

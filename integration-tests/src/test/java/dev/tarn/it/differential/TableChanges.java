@@ -2,6 +2,7 @@ package dev.tarn.it.differential;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -143,8 +144,23 @@ record TableChanges(Subject table, Dice dice) {
     if (!table.snapshots.isEmpty()) {
       String id = dice.pick(List.copyOf(table.snapshots.keySet()));
       table.run("CALL lake.system.set_current_snapshot('%s', %s)", table.qualifiedName(), id);
+      // Rows from before version 3 are numbered afresh by the next commit.
+      table.rowIds.clear();
       table.model = table.model.withRows(table.snapshots.get(id).rows().stream());
     }
+  }
+
+  /** Deletes every file that the newest snapshots do not need. */
+  void cleanUp() {
+    table.run(
+        "CALL lake.system.expire_snapshots(table => '%s', retain_last => 3, older_than => TIMESTAMP"
+            + " '%s')",
+        table.qualifiedName(), Instant.now());
+    table
+        .snapshots
+        .keySet()
+        .retainAll(
+            table.lake.rows("SELECT snapshot_id FROM " + table.qualifiedName() + ".snapshots"));
   }
 
   private Optional<String> newPartitionField() {
