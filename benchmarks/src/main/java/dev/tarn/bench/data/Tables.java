@@ -62,7 +62,9 @@ public final class Tables {
 
   /** The shape's table for reading, loaded at most once. */
   public Table readOnly(Shape shape) {
-    return readOnly(shape.tableName(), shape, table -> {});
+    return options.writtenByDelta && (engine == Engine.TARN || engine == Engine.DELTA)
+        ? writtenByDelta(shape)
+        : readOnly(shape.tableName(), shape, table -> {});
   }
 
   /** A table for reading, loaded and then changed by {@code prepare} at most once. */
@@ -108,6 +110,23 @@ public final class Tables {
     spark.sql("ALTER TABLE %s ADD COLUMN token STRING".formatted(table));
     spark.sql("ALTER TABLE %s REPLACE PARTITION FIELD status WITH months(day)".formatted(table));
     rows.where("id % 2 = 1").write().insertInto(table.toString());
+  }
+
+  /** Delta's JVM writes it among the sources, where Tarn's finds it and reads it in place. */
+  private Table writtenByDelta(Shape shape) {
+    Warehouse own = own(scratchRoot);
+    Table table =
+        new Warehouse(engine, own.catalog(), own.namespace(), sources.folder().resolve("delta"))
+            .table(shape.tableName());
+    if (!Files.exists(table.folder().resolve("_delta_log/00000000000000000000.json"))) {
+      if (engine != Engine.DELTA) {
+        throw new IllegalStateException("Delta has to write the table first: use -e delta,tarn");
+      }
+      sources.of(shape).write().format("delta").mode("overwrite").save(table.folder().toString());
+    }
+    spark.sql(
+        "CREATE TABLE IF NOT EXISTS %s USING delta LOCATION '%s'".formatted(table, table.folder()));
+    return table;
   }
 
   private Table once(String name, Shape shape, Runnable build) {

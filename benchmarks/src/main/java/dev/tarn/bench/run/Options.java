@@ -57,6 +57,11 @@ public final class Options {
   @Option(names = "--written-by-iceberg", description = "Iceberg loads the tables that Tarn uses.")
   public boolean writtenByIceberg;
 
+  @Option(
+      names = "--written-by-delta",
+      description = "Scans and lookups read one Delta table. Use it with -e delta,tarn.")
+  public boolean writtenByDelta;
+
   @Option(names = "--data", description = "Keeps generated data and results for later runs.")
   public Path data = Path.of(System.getProperty("java.io.tmpdir"), "tarn-benchmark");
 

@@ -76,7 +76,7 @@ final class Changes {
     return () -> trial.spark().sql("DELETE FROM " + table + " WHERE " + onePercent(trial, run));
   }
 
-  private static Runnable updateOnePercent(Trial trial, Table table, Run run) {
+  static Runnable updateOnePercent(Trial trial, Table table, Run run) {
     String amount = trial.shape().roles().amount();
     String sql =
         "UPDATE %s SET %s = %s + 1 WHERE %s"
@@ -84,29 +84,32 @@ final class Changes {
     return () -> trial.spark().sql(sql);
   }
 
-  /** A range of 1% of the keys, somewhere in the newest 5%. */
   private static Runnable upsertRecentKeys(Trial trial, Table table, Run run) {
+    return upsert(trial, table, recentKeys(trial, run));
+  }
+
+  private static Runnable upsertScatteredKeys(Trial trial, Table table, Run run) {
+    return upsert(trial, table, keptBatch(trial, run, "scattered", onePercent(trial, run)));
+  }
+
+  private static Runnable upsert(Trial trial, Table table, Dataset<Row> batch) {
+    return () -> trial.options().api.upsert(table, batch, trial.shape().roles().keys());
+  }
+
+  /** One file that changes a range of 1% of the keys, somewhere in the newest 5%. */
+  static Dataset<Row> recentKeys(Trial trial, Run run) {
     String column = trial.shape().roles().clustered();
     long largest = trial.largest(column);
     long width = largest / 100;
     long first = largest - width - run.random().nextLong(4 * width);
-    return upsert(
-        trial,
-        table,
-        run,
-        "recent",
-        "%s BETWEEN %d AND %d".formatted(column, first, first + width));
+    return keptBatch(
+        trial, run, "recent", "%s BETWEEN %d AND %d".formatted(column, first, first + width));
   }
 
-  private static Runnable upsertScatteredKeys(Trial trial, Table table, Run run) {
-    return upsert(trial, table, run, "scattered", onePercent(trial, run));
-  }
-
-  private static Runnable upsert(Trial trial, Table table, Run run, String kind, String where) {
+  private static Dataset<Row> keptBatch(Trial trial, Run run, String kind, String where) {
     String name =
         "%s-%s-%d-%d".formatted(trial.shape().name(), kind, trial.options().seed, run.number());
-    Dataset<Row> batch = trial.sources().kept(name, () -> batch(trial, run, where));
-    return () -> trial.options().api.upsert(table, batch, trial.shape().roles().keys());
+    return trial.sources().kept(name, () -> batch(trial, run, where));
   }
 
   /** The chosen rows with a new amount, and a tenth as many rows with keys that are new. */

@@ -75,6 +75,9 @@ public record Workload(
         change("insert-8-writers", 6, Length.LONG, Data.ITS_OWN, Inserts::eightWriters),
         change("optimize", 3, Length.LONG, Data.ITS_OWN, Loads::optimize),
         change("scan-after-optimize", 1.5, Length.MEDIUM, Data.ITS_OWN, Loads::scanAfterOptimize),
+        change("stream-append", 2, Length.INSTANT, Data.ITS_OWN, Incremental::streamAppend),
+        change("stream-upsert", 2, Length.MEDIUM, Data.ITS_OWN, Incremental::streamUpsert),
+        change("change-feed", 2, Length.LONG, Data.ITS_OWN, Incremental::changeFeed),
         plan("remove-orphans", 2, Length.LONG, Cleanups::removeOrphans),
         plan("expire", 2, Length.LONG, Cleanups::expire));
   }
