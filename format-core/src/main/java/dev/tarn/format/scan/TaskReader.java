@@ -134,7 +134,7 @@ public record TaskReader(
     }
     constants.put(MetadataColumns.FILE.id(), file.path());
     constants.put(MetadataColumns.SPEC_ID.id(), file.specId());
-    constants.put(MetadataColumns.PARTITION_ID, partition.isEmpty() ? null : partition);
+    constants.put(MetadataColumns.PARTITION_ID, partition);
     return constants;
   }
 }

@@ -81,6 +81,11 @@ public record ScanRequest(
     return limit == NO_LIMIT ? plan : plan.withTasks(Limits.enoughFor(plan.tasks(), limit));
   }
 
+  /** Whether some vector holds the bytes of UUIDs, and not the text that Spark knows them by. */
+  public boolean readsUuids() {
+    return projection.allFields().stream().anyMatch(field -> field.type() == Primitive.UUID);
+  }
+
   /** The reader of this scan's tasks. */
   public TaskReader reader() {
     return TaskReader.of(handle.storage(), handle.metadata(), projection);

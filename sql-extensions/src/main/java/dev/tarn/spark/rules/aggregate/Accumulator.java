@@ -25,6 +25,11 @@ abstract class Accumulator {
     return true;
   }
 
+  /** How much memory it holds beyond a fixed amount for each group. */
+  long extraBytes() {
+    return 0;
+  }
+
   /** Makes room for more groups. */
   void resize(int groupCapacity) {
     nullCounts = Arrays.copyOf(nullCounts, groupCapacity);

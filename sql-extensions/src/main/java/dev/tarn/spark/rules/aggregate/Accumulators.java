@@ -33,6 +33,11 @@ final class Accumulators {
           ? Optional.of(new Counter(rows -> null))
           : Operands.stored(argument).map(column -> new Counter(column::apply));
     } else if (function instanceof Min || function instanceof Max) {
+      if (Operands.isText(type)) {
+        return operands
+            .input(argument)
+            .map(input -> new TextExtreme(input, function instanceof Max));
+      }
       return Operands.fitsLong(type) || Operands.isFloatingPoint(type)
           ? operands.input(argument).map(input -> new Extreme(input, type, function instanceof Max))
           : Optional.empty();

@@ -23,8 +23,8 @@ final class Aggregation {
   }
 
   /** Empty unless batches can compute all these expressions, which are bound to the scan. */
-  static Optional<Aggregation> of(List<Expression> keys, List<Expression> functions) {
-    Operands operands = new Operands();
+  static Optional<Aggregation> of(
+      List<Expression> keys, List<Expression> functions, Operands operands) {
     List<KeyCodes> codes = new ArrayList<>();
     keys.forEach(key -> KeyCodes.of(key, operands).ifPresent(codes::add));
     List<Accumulator> accumulators = new ArrayList<>();
@@ -53,7 +53,9 @@ final class Aggregation {
 
   long memoryBytes() {
     long perGroup = BYTES_PER_ACCUMULATOR * (accumulators.size() + 1L);
-    return groups.memoryBytes() + perGroup * (groups.count() - 1);
+    return groups.memoryBytes()
+        + accumulators.stream().mapToLong(Accumulator::extraBytes).sum()
+        + perGroup * (groups.count() - 1);
   }
 
   int groupCount() {

@@ -1,7 +1,5 @@
 package dev.tarn.spark.rules.aggregate;
 
-import dev.tarn.format.schema.Primitive;
-import dev.tarn.format.schema.Schema;
 import dev.tarn.spark.compat.PlanNode;
 import dev.tarn.spark.compat.Trees;
 import java.util.List;
@@ -11,7 +9,6 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
@@ -43,16 +40,9 @@ public final class BatchAggregateExec extends PlanNode {
     this.child = child;
   }
 
-  /** Whether this can be computed from a scan of these columns. */
-  boolean isSupported(Schema scanned) {
-    List<Expression> boundKeys = bound(keys);
-    // A UUID's vector holds its bytes, and not the text that Spark knows it by.
-    return boundKeys.stream()
-            .noneMatch(
-                key ->
-                    key instanceof BoundReference column
-                        && scanned.fields().get(column.ordinal()).type() == Primitive.UUID)
-        && Aggregation.of(boundKeys, bound(functions)).isPresent();
+  /** Whether batches can compute this, with the help of Spark's expressions or without. */
+  boolean isSupported(boolean mayAskSpark) {
+    return Aggregation.of(bound(keys), bound(functions), new Operands(mayAskSpark)).isPresent();
   }
 
   @Override
@@ -74,7 +64,7 @@ public final class BatchAggregateExec extends PlanNode {
           CollectionConverters.asScala(
               new PartialRows(
                   CollectionConverters.asJava(inputs.head()),
-                  () -> Aggregation.of(keys, functions).orElseThrow(),
+                  () -> Aggregation.of(keys, functions, new Operands(true)).orElseThrow(),
                   types));
     }
   }

@@ -1,5 +1,6 @@
 package dev.tarn.spark.rules.aggregate;
 
+import dev.tarn.parquet.vector.BytesVector;
 import dev.tarn.parquet.vector.DoubleVector;
 import dev.tarn.parquet.vector.LongVector;
 import dev.tarn.parquet.vector.Vector;
@@ -7,69 +8,96 @@ import dev.tarn.spark.compat.Trees;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of a key, or of a function's argument. A batch in which something overflows a long is
- * computed by Spark itself, so that the wider value, wrap-around, NULL or error is Spark's own.
+ * The values of a key, or of a function's argument. Spark itself computes an expression that has no
+ * {@link Operand}, and any batch in which something overflows a long, so that the wider value,
+ * wrap-around, NULL or error is Spark's own.
  */
 final class Input {
   private final Expression expression;
-  private final Operand operand;
+  private final DataType type;
+  private final int width;
+  private final @Nullable Operand operand;
+  private final Vector computed;
   private @Nullable UnsafeProjection bySpark;
 
-  Input(Expression expression, Operand operand) {
+  Input(Expression expression, @Nullable Operand operand) {
     this.expression = expression;
+    this.type = expression.dataType();
+    this.width = type.defaultSize();
     this.operand = operand;
+    this.computed =
+        Operands.isText(type)
+            ? new BytesVector()
+            : Operands.isFloatingPoint(type) ? new DoubleVector() : new LongVector();
   }
 
-  /** The values of a type that {@linkplain Operands#fitsLong fits a long}, or of floating point. */
+  /** The values, which are not decimals of over 18 digits. */
   Vector evaluate(Rows rows) {
     return evaluate(
         rows,
         (value, row) -> {
-          throw new IllegalStateException(value + " does not fit " + expression.dataType());
+          throw new IllegalStateException(value + " does not fit " + type);
         });
   }
 
   /** A decimal too wide for a long is given to {@code wide} with its row, which then holds 0. */
   Vector evaluate(Rows rows, ObjIntConsumer<BigInteger> wide) {
     try {
-      return operand.evaluate(rows);
+      if (operand != null) {
+        return operand.evaluate(rows);
+      }
     } catch (ArithmeticException overflow) {
       return evaluateBySpark(rows, wide);
     }
+    return evaluateBySpark(rows, wide);
   }
 
   private Vector evaluateBySpark(Rows rows, ObjIntConsumer<BigInteger> wide) {
     if (bySpark == null) {
       bySpark = UnsafeProjection.create(Trees.seq(List.of(expression)));
     }
-    Vector values =
-        Operands.isFloatingPoint(expression.dataType()) ? new DoubleVector() : new LongVector();
-    values.ensureCapacity(rows.count());
+    computed.reset();
+    computed.ensureCapacity(rows.count());
     for (int row = 0; row < rows.count(); row++) {
-      InternalRow result = bySpark.apply(rows.batch().getRow(row));
-      Object value = result.get(0, expression.dataType());
-      if (value == null) {
-        values.setNull(row);
-      } else if (values instanceof DoubleVector doubles) {
-        doubles.set(row, ((Number) value).doubleValue());
-      } else if (value instanceof Decimal decimal) {
-        BigInteger unscaled = decimal.toJavaBigDecimal().unscaledValue();
-        if (unscaled.bitLength() < Long.SIZE) {
-          ((LongVector) values).set(row, unscaled.longValue());
-        } else {
-          wide.accept(unscaled, row);
-        }
+      UnsafeRow result = bySpark.apply(rows.batch().getRow(row));
+      if (result.isNullAt(0)) {
+        computed.setNull(row);
+      } else if (computed instanceof LongVector longs) {
+        longs.set(row, longOf(result, row, wide));
+      } else if (computed instanceof DoubleVector doubles) {
+        doubles.set(row, width == Float.BYTES ? result.getFloat(0) : result.getDouble(0));
       } else {
-        ((LongVector) values).set(row, ((Number) value).longValue());
+        UTF8String text = result.getUTF8String(0);
+        BytesVector bytes = (BytesVector) computed;
+        long start = bytes.allocate(row, text.numBytes());
+        text.writeToMemory(bytes.data(), Platform.BYTE_ARRAY_OFFSET + start);
       }
     }
-    return values;
+    return computed;
+  }
+
+  private long longOf(UnsafeRow result, int row, ObjIntConsumer<BigInteger> wide) {
+    if (type instanceof BooleanType) {
+      return result.getBoolean(0) ? 1 : 0;
+    } else if (type instanceof DecimalType && width > Long.BYTES) {
+      BigInteger unscaled = new BigInteger(result.getBinary(0));
+      if (unscaled.bitLength() < Long.SIZE) {
+        return unscaled.longValue();
+      }
+      wide.accept(unscaled, row);
+      return 0;
+    }
+    return width == Integer.BYTES ? result.getInt(0) : result.getLong(0);
   }
 }

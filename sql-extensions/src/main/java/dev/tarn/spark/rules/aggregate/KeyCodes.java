@@ -6,19 +6,15 @@ import dev.tarn.parquet.encoding.LongDictionary;
 import dev.tarn.parquet.vector.BytesVector;
 import dev.tarn.parquet.vector.LongVector;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct values of one grouping key from 1. NULL is 0. */
 abstract class KeyCodes {
   /** Empty if batches cannot group by this. */
   static Optional<KeyCodes> of(Expression key, Operands operands) {
-    if (key instanceof BoundReference column
-        && column.dataType() instanceof StringType text
-        && text.isUTF8BinaryCollation()) {
-      return Optional.of(new Strings(column.ordinal()));
+    if (Operands.isText(key.dataType())) {
+      return operands.input(key).map(Strings::new);
     }
     return Operands.fitsLong(key.dataType())
         ? operands.input(key).map(Numbers::new)
@@ -77,21 +73,21 @@ abstract class KeyCodes {
   }
 
   private static final class Strings extends KeyCodes {
-    private final int ordinal;
+    private final Input input;
     private final BytesDictionary values = new BytesDictionary();
     private @Nullable BytesVector fileDictionary;
 
     /** For each entry of {@link #fileDictionary}, its code, or 0 until a row uses it. */
     private int[] entryCodes = new int[0];
 
-    Strings(int ordinal) {
-      this.ordinal = ordinal;
+    Strings(Input input) {
+      this.input = input;
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality")
     void encode(Rows rows, int[] codes) {
-      BytesVector column = (BytesVector) rows.column(ordinal);
+      BytesVector column = (BytesVector) input.evaluate(rows);
       if (column.dictionary() == null) {
         for (int row = 0; row < rows.count(); row++) {
           codes[row] = column.isNull(row) ? 0 : codeOf(column, row);

@@ -20,12 +20,14 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the expressions whose exact value needs only arithmetic on longs or doubles. */
@@ -41,6 +43,18 @@ final class Operands {
 
   /** An expression that several functions share is computed once for each batch. */
   private final Map<Expression, Optional<Operand>> compiled = new HashMap<>();
+
+  private final boolean mayAskSpark;
+
+  /** With {@code mayAskSpark}, any other expression is computed row by row, by Spark. */
+  Operands(boolean mayAskSpark) {
+    this.mayAskSpark = mayAskSpark;
+  }
+
+  /** Whether a type is a string that compares as its bytes do. */
+  static boolean isText(DataType type) {
+    return type instanceof StringType text && text.isUTF8BinaryCollation();
+  }
 
   /** Whether every value of a type can be held as a long. */
   static boolean fitsLong(DataType type) {
@@ -68,7 +82,15 @@ final class Operands {
   }
 
   Optional<Input> input(Expression expression) {
-    return of(expression).map(operand -> new Input(expression, operand));
+    Optional<Operand> operand =
+        isText(expression.dataType())
+            ? stored(expression).map(column -> column::apply)
+            : of(expression);
+    boolean standsAlone =
+        expression.deterministic() && !expression.exists(PlanExpression.class::isInstance);
+    return operand.isPresent() || (mayAskSpark && standsAlone)
+        ? Optional.of(new Input(expression, operand.orElse(null)))
+        : Optional.empty();
   }
 
   private Optional<Operand> of(Expression expression) {

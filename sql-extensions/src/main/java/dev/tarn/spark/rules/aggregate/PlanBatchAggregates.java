@@ -16,9 +16,14 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.types.DecimalType;
 
 /** Replaces each partial aggregate that sits right on a Tarn scan, if batches can compute it. */
 public final class PlanBatchAggregates extends ColumnarRule {
@@ -27,15 +32,30 @@ public final class PlanBatchAggregates extends ColumnarRule {
     return new Rule<>() {
       @Override
       public SparkPlan apply(SparkPlan plan) {
-        return Trees.rewriteUp(
-            plan, node -> node instanceof HashAggregateExec aggregate ? replace(aggregate) : node);
+        return Trees.rewriteUp(plan, PlanBatchAggregates::rewrite);
       }
     };
   }
 
-  private static SparkPlan replace(HashAggregateExec aggregate) {
+  private static SparkPlan rewrite(SparkPlan plan) {
+    if (plan instanceof ShuffleExchangeExec
+        && plan.children().head() instanceof SortAggregateExec sorting
+        && sorting.child() instanceof SortExec sort) {
+      // Nothing above a shuffle relies on the order that this aggregate would give.
+      SparkPlan replaced = replace(sorting, sort.child());
+      return plan.mapChildren(child -> replaced);
+    }
+    return plan instanceof HashAggregateExec
+            || (plan instanceof SortAggregateExec sorting
+                && sorting.groupingExpressions().isEmpty())
+        ? replace((BaseAggregateExec) plan, plan.children().head())
+        : plan;
+  }
+
+  private static SparkPlan replace(BaseAggregateExec aggregate, SparkPlan source) {
+    SparkPlan original = (SparkPlan) aggregate;
     Map<ExprId, Expression> aliases = new HashMap<>();
-    SparkPlan input = aggregate.child();
+    SparkPlan input = source;
     if (input instanceof ProjectExec project) {
       for (Object column : Trees.list(project.projectList())) {
         if (column instanceof Alias alias) {
@@ -47,9 +67,10 @@ public final class PlanBatchAggregates extends ColumnarRule {
     if (!(input instanceof ColumnarToRowExec transition
         && transition.child() instanceof BatchScanExec scan
         && scan.scan() instanceof TarnScan tarn
+        && !tarn.request().readsUuids()
         && isFirstHalf(aggregate)
         && ReadOptions.inSession(ReadOptions.BATCH_AGGREGATES))) {
-      return aggregate;
+      return original;
     }
     List<Expression> keys =
         Trees.list(aggregate.groupingExpressions()).stream()
@@ -63,10 +84,23 @@ public final class PlanBatchAggregates extends ColumnarRule {
             .toList();
     BatchAggregateExec batched =
         new BatchAggregateExec(Trees.seq(keys), Trees.seq(functions), aggregate.output(), scan);
-    return batched.isSupported(tarn.request().projection()) ? batched : aggregate;
+    return batched.isSupported(isSlowInSpark(original)) ? batched : original;
   }
 
-  private static boolean isFirstHalf(HashAggregateExec aggregate) {
+  /**
+   * Computing arguments apart from their aggregate pays only where Spark's own has slow buffers.
+   */
+  private static boolean isSlowInSpark(SparkPlan aggregate) {
+    return aggregate instanceof SortAggregateExec
+        || aggregate
+            .output()
+            .exists(
+                column ->
+                    column.dataType() instanceof DecimalType
+                        && !Operands.fitsLong(column.dataType()));
+  }
+
+  private static boolean isFirstHalf(BaseAggregateExec aggregate) {
     List<AggregateExpression> calls = Trees.list(aggregate.aggregateExpressions());
     int bufferCount =
         calls.stream()

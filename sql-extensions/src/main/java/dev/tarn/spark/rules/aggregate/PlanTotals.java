@@ -17,7 +17,7 @@ import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.aggregate.AggUtils;
-import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import scala.collection.immutable.Seq;
 
@@ -45,10 +45,12 @@ public final class PlanTotals extends SparkStrategy {
         AggUtils.planAggregateWithoutDistinct(
                 parts._1(), parts._2(), parts._3(), planLater(parts._4()))
             .head();
-    return bySpark instanceof HashAggregateExec last
-            && last.child() instanceof HashAggregateExec first
+    return bySpark instanceof BaseAggregateExec last
+            && bySpark.children().head() instanceof BaseAggregateExec first
             && first.requiredChildDistributionExpressions().isEmpty()
-        ? List.of(new TotalsExec(last.aggregateExpressions(), last.resultExpressions(), first))
+        ? List.of(
+            new TotalsExec(
+                last.aggregateExpressions(), last.resultExpressions(), (SparkPlan) first))
         : List.of();
   }
 

@@ -2,23 +2,30 @@ package dev.tarn.spark.rules.aggregate;
 
 import dev.tarn.spark.compat.PlanNode;
 import dev.tarn.spark.compat.Trees;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.InterpretedMutableProjection;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.execution.SparkPlan;
+import scala.Function2;
+import scala.collection.Iterator;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
@@ -49,11 +56,18 @@ public final class TotalsExec extends PlanNode {
 
     InternalRow buffer =
         project(each(DeclarativeAggregate::initialValues), List.of(), InternalRow.empty());
+    if (!buffers.stream().allMatch(column -> UnsafeRow.isMutable(column.dataType()))) {
+      buffer =
+          new GenericInternalRow(
+              Trees.list(
+                      buffer.toSeq(Trees.seq(buffers.stream().map(Attribute::dataType).toList())))
+                  .toArray());
+    }
     MutableProjection merge =
         InterpretedMutableProjection.createProjection(
                 Trees.seq(Bindings.bound(each(DeclarativeAggregate::mergeExpressions), merging)))
             .target(buffer);
-    for (InternalRow partial : child.executeCollect()) {
+    for (InternalRow partial : partialRows()) {
       merge.apply(new JoinedRow(buffer, partial));
     }
     InternalRow values =
@@ -71,6 +85,29 @@ public final class TotalsExec extends PlanNode {
   public RDD<InternalRow> doExecute() {
     return sparkContext()
         .parallelize(Trees.seq(List.of(executeCollect())), 1, ClassTag.apply(InternalRow.class));
+  }
+
+  /**
+   * Unlike {@code executeCollect}, this has no closure whose bytecode Spark would first inspect.
+   */
+  private List<InternalRow> partialRows() {
+    RDD<InternalRow> rows = child.execute();
+    List<Object> partitions =
+        IntStream.range(0, rows.getNumPartitions()).<Object>mapToObj(i -> i).toList();
+    InternalRow[][] gathered =
+        (InternalRow[][])
+            sparkContext()
+                .runJob(
+                    rows, new Gather(), Trees.seq(partitions), ClassTag.apply(InternalRow[].class));
+    return Arrays.stream(gathered).flatMap(Arrays::stream).toList();
+  }
+
+  private record Gather()
+      implements Function2<TaskContext, Iterator<InternalRow>, InternalRow[]>, Serializable {
+    @Override
+    public InternalRow[] apply(TaskContext task, Iterator<InternalRow> rows) {
+      return Trees.list(rows.map(InternalRow::copy).toSeq()).toArray(InternalRow[]::new);
+    }
   }
 
   private <T> List<T> each(Function<DeclarativeAggregate, Seq<? extends T>> part) {

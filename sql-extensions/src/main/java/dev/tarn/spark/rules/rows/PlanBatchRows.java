@@ -1,6 +1,5 @@
 package dev.tarn.spark.rules.rows;
 
-import dev.tarn.format.schema.Primitive;
 import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.rules.scan.DriverReadExec;
 import dev.tarn.spark.scan.TarnScan;
@@ -52,10 +51,8 @@ public final class PlanBatchRows extends ColumnarRule {
     return plan.mapChildren(child -> rewrite(child, takesWholeRows));
   }
 
-  /** A UUID's vector holds its bytes, and not the text that Spark knows it by. */
   private static boolean suits(TarnScan scan, List<Attribute> columns) {
     return columns.stream().allMatch(column -> ValueEncoder.supports(column.dataType()))
-        && scan.request().projection().allFields().stream()
-            .noneMatch(field -> field.type() == Primitive.UUID);
+        && !scan.request().readsUuids();
   }
 }
