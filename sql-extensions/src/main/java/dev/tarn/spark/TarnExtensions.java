@@ -20,11 +20,12 @@ public final class TarnExtensions implements Function1<SparkSessionExtensions, B
     extensions.injectParser(ExtendedParser::around);
     // Spark runs these rules last to first, and this one must see what the others leave.
     extensions.injectColumnar(session -> new PlanBatchRows());
+    RowLevelRules.inject(extensions);
     TableRules.inject(extensions);
     ViewRules.inject(extensions);
     WriteRules.addTo(extensions);
     ScanRules.inject(extensions);
-    RowLevelRules.inject(extensions);
+
     extensions.injectColumnar(session -> new PlanBatchAggregates());
     extensions.injectPlannerStrategy(session -> new PlanTotals());
     return BoxedUnit.UNIT;

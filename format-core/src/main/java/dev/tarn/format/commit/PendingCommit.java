@@ -45,7 +45,17 @@ final class PendingCommit {
   }
 
   List<Change> changesFrom(Table base) {
-    workspace.beginAttempt(base);
+    workspace.beginAttempt(base, false);
+    return attempt(base);
+  }
+
+  /** The changes on top of those of other appends, which have yet to be published. */
+  List<Change> changesOnTopOf(Table unpublished) {
+    workspace.beginAttempt(unpublished, true);
+    return attempt(unpublished);
+  }
+
+  private List<Change> attempt(Table base) {
     List<Change> changes =
         operation.changesFrom(new Attempt(base, System.currentTimeMillis(), workspace));
     RequiredColumns.checkMoves(base, changes);

@@ -2,7 +2,6 @@ package dev.tarn.format.commit;
 
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.catalog.TableCommit;
-import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.Change;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +21,8 @@ record Proposal(Table base, List<Change> changes, List<PendingCommit> members) {
     for (PendingCommit rider : riders) {
       next = next.withMetadata(next.metadata().apply(last));
       try {
-        last = rider.changesFrom(next);
-      } catch (TarnException e) {
+        last = rider.changesOnTopOf(next);
+      } catch (RuntimeException e) {
         LOG.debug("An append could not ride along, and waits for its own turn", e);
         break;
       }

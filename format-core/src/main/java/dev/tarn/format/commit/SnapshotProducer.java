@@ -114,6 +114,9 @@ final class SnapshotProducer {
     if (change.intent() == FileChange.Intent.REPLACE_PARTITIONS) {
       summary.put(SnapshotSummary.REPLACE_PARTITIONS, "true");
     }
+    if (attempt.workspace().isRiding()) {
+      summary.put(Snapshot.GROUPED, "true");
+    }
     long created = manifests.stream().filter(m -> m.addedSnapshotId() == snapshotId).count();
     long kept = manifests.size() - created;
     summary.put(SnapshotSummary.MANIFESTS_CREATED, Long.toString(created));

@@ -23,6 +23,7 @@ final class Workspace {
   private final Set<String> inUse = ConcurrentHashMap.newKeySet();
   private final IdentityHashMap<Object, Map<Object, Object>> remembered = new IdentityHashMap<>();
   private Table loaded;
+  private boolean riding;
 
   Workspace(Table start) {
     this.start = start;
@@ -39,7 +40,13 @@ final class Workspace {
     return loaded;
   }
 
-  void beginAttempt(Table base) {
+  /** Whether the present attempt is stacked on another writer's, to be published with it. */
+  boolean isRiding() {
+    return riding;
+  }
+
+  void beginAttempt(Table base, boolean ridesAlong) {
+    riding = ridesAlong;
     loaded = base;
     inUse.clear();
   }

@@ -106,6 +106,9 @@ public final class PositionDeletes {
       if (paths.isNull(row) || positions.isNull(row)) {
         throw damaged(file, "a row lacks its path or position", null);
       }
+      if (positions.get(row) < 0 || positions.get(row) > Integer.MAX_VALUE) {
+        throw damaged(file, "it names row " + positions.get(row), null);
+      }
       if (current == null || !samePath(paths, row - 1, row)) {
         String path = new String(paths.toBytes(row), StandardCharsets.UTF_8);
         current = builders.computeIfAbsent(path, unused -> new Positions.Builder());

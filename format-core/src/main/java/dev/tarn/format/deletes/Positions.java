@@ -113,9 +113,8 @@ public final class Positions implements Serializable {
   public static final class Builder {
     private RoaringBitmap bitmap = new RoaringBitmap();
 
-    /** Adds a position and returns whether it was new. */
-    public boolean add(long position) {
-      return bitmap.checkedAdd(checked(position));
+    public void add(long position) {
+      bitmap.add(checked(position));
     }
 
     /** Returns the positions gathered, and starts afresh. */

@@ -2,7 +2,9 @@ package dev.tarn.format.metadata;
 
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +68,7 @@ final class HistoryBuilder {
 
   /**
    * The log gains one entry, for where main ends up: no reader could see where it stood in the
-   * middle of a commit.
+   * middle of a commit. Appends that were only published together each get their own.
    */
   SharedList<SnapshotLogEntry> snapshotLog() {
     SnapshotRef before = base.refs().get(SnapshotRef.MAIN);
@@ -80,8 +82,25 @@ final class HistoryBuilder {
             : lastUpdatedMillis;
     long previousMillis =
         snapshotLog.isEmpty() ? 0 : snapshotLog.get(snapshotLog.size() - 1).timestampMillis();
-    return snapshotLog.plus(
-        List.of(new SnapshotLogEntry(Math.max(movedMillis, previousMillis), after.snapshotId())));
+    Deque<SnapshotLogEntry> entries = new ArrayDeque<>();
+    entries.push(new SnapshotLogEntry(Math.max(movedMillis, previousMillis), after.snapshotId()));
+    for (Snapshot own = groupedBefore(after.snapshotId());
+        own != null;
+        own = groupedBefore(own.id())) {
+      entries.push(new SnapshotLogEntry(Math.max(own.timestampMillis(), previousMillis), own.id()));
+    }
+    return snapshotLog.plus(List.copyOf(entries));
+  }
+
+  /** The snapshot's parent, if this commit adds both, and for different writers. */
+  private @Nullable Snapshot groupedBefore(long snapshotId) {
+    return snapshots
+        .find(snapshotId)
+        .filter(snapshot -> snapshot.summary().containsKey(Snapshot.GROUPED))
+        .map(Snapshot::parentId)
+        .filter(parentId -> base.snapshot(parentId).isEmpty())
+        .flatMap(snapshots::find)
+        .orElse(null);
   }
 
   List<StatisticsFile> statistics() {

@@ -38,6 +38,9 @@ public record Snapshot(
   public static final String OVERWRITE = "overwrite";
   public static final String DELETE = "delete";
 
+  /** In the summary of an append that was published along with other, unrelated appends. */
+  public static final String GROUPED = "tarn.grouped-commit";
+
   public Snapshot {
     summary = Collections.unmodifiableMap(new LinkedHashMap<>(summary));
     manifests = List.copyOf(manifests);

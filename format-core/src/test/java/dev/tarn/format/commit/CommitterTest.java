@@ -125,6 +125,7 @@ class CommitterTest {
 
     assertThat(table.ids()).isEqualTo(ids);
     assertThat(numbers).doesNotHaveDuplicates();
+    assertThat(table.load().metadata().snapshotLog()).hasSize(ids.size());
   }
 
   @Test

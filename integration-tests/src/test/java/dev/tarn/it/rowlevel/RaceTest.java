@@ -149,6 +149,42 @@ class RaceTest {
   }
 
   @Test
+  void aConditionThatOnlySparkCanEvaluateIsValidatedByRow() {
+    create(NO_RERUNS);
+    race("UPDATE t SET n = gate(n) + 1 WHERE abs(id) = 1", "INSERT INTO t VALUES (-2, 0), (2, 0)");
+
+    assertThat(lake.value("SELECT n FROM t WHERE id = 1")).isEqualTo("11");
+  }
+
+  @Test
+  void aMergeThatEvolvesTheSchemaIsRerun() {
+    create();
+    race(
+        """
+        MERGE WITH SCHEMA EVOLUTION INTO t USING (SELECT gate(1) AS id, 'x' AS note) s ON t.id = s.id
+        WHEN MATCHED THEN UPDATE SET note = s.note\
+        """,
+        "UPDATE t SET n = 99 WHERE id = 1");
+
+    assertThat(lake.rows("SELECT * FROM t WHERE id = 1")).containsExactly("1 | 99 | x");
+  }
+
+  @Test
+  void anOldDataFrameOverTheTargetIsReadAfresh() {
+    create();
+    gate.session()
+        .spark()
+        .sql("SELECT 1 AS id, CAST(count(*) AS INT) AS n FROM t")
+        .createOrReplaceTempView("s");
+    lake.run("INSERT INTO t VALUES (4, 40)");
+    race(
+        "MERGE INTO t USING s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = gate(s.n)",
+        "INSERT INTO t VALUES (5, 50)");
+
+    assertThat(lake.value("SELECT n FROM t WHERE id = 1")).isEqualTo("5");
+  }
+
+  @Test
   void aWriterWhoseFilesWereCompactedAndWhoseSnapshotExpiredReruns() {
     create();
     lake.run("INSERT INTO t VALUES (4, 40)");

@@ -68,7 +68,8 @@ final class RowLevelCommand {
   }
 
   private Statement afresh(SparkSession spark, TableHandle target) {
-    LogicalPlan plan = Plans.execution(spark, asWritten).analyzed();
+    LogicalPlan plan =
+        Plans.execution(spark, RowLevelRules.unwrapped(asWritten.clone())).analyzed();
     Statement statement = Statement.isTarns(plan) ? new Statement(spark, plan) : null;
     if (statement == null || !statement.isOn(target)) {
       throw new TarnException(

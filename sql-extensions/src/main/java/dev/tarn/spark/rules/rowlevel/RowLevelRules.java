@@ -24,6 +24,7 @@ public final class RowLevelRules {
 
   private RowLevelRules() {}
 
+  /** Must come before any other rule that resolves a part of these statements. */
   public static void inject(SparkSessionExtensions extensions) {
     extensions.injectHintResolutionRule(session -> new Remember());
     extensions.injectPostHocResolutionRule(session -> new Wrap());
@@ -41,7 +42,9 @@ public final class RowLevelRules {
     public LogicalPlan apply(LogicalPlan plan) {
       if (plan instanceof ExplainCommand explain) {
         unwrapped(explain.logicalPlan());
-      } else if (changesRows(plan) && plan.getTagValue(UNWRAPPED).isEmpty()) {
+      } else if (changesRows(plan)
+          && plan.getTagValue(UNWRAPPED).isEmpty()
+          && plan.getTagValue(AS_WRITTEN).isEmpty()) {
         plan.setTagValue(AS_WRITTEN, plan);
       }
       return plan;
@@ -61,7 +64,7 @@ public final class RowLevelRules {
         return plan;
       }
       LogicalPlan asWritten = plan.getTagValue(AS_WRITTEN).get();
-      RowLevelCommand command = new RowLevelCommand(unwrapped(asWritten), unwrapped(plan));
+      RowLevelCommand command = new RowLevelCommand(asWritten, unwrapped(plan));
       return new JavaCommand(asWritten.nodeName(), spark -> command.run((SparkSession) spark));
     }
   }

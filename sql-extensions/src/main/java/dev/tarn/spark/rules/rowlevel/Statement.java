@@ -10,10 +10,10 @@ import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.table.TarnTable;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -33,7 +33,7 @@ final class Statement {
   /** Whether an analysed DELETE, UPDATE or MERGE writes rows to one of Tarn's tables. */
   static boolean isTarns(LogicalPlan plan) {
     return (plan instanceof WriteDelta write && write.operation() instanceof RowLevelChange)
-        || (plan instanceof AppendData append
+        || (plan instanceof V2WriteCommand append
             && append.table() instanceof DataSourceV2Relation relation
             && relation.table() instanceof TarnTable);
   }
@@ -45,7 +45,7 @@ final class Statement {
       this.plan = write;
     } else {
       // Spark turns a MERGE that only inserts into an append, whose commit would check nothing.
-      AppendData append = (AppendData) analyzed;
+      V2WriteCommand append = (V2WriteCommand) analyzed;
       DataSourceV2Relation relation = (DataSourceV2Relation) append.table();
       TarnTable table = (TarnTable) relation.table();
       InsertOnlyTarget target = new InsertOnlyTarget(table, table.handle(), relation.options());
@@ -54,7 +54,7 @@ final class Statement {
     }
   }
 
-  private static LogicalPlan retargeted(AppendData append, Table target) {
+  private static LogicalPlan retargeted(V2WriteCommand append, Table target) {
     LogicalPlan written = Trees.withArgument((LogicalPlan) append.table(), Table.class, target);
     List<LogicalPlan> path =
         Plans.pathTo((LogicalPlan) append.withNewTable((DataSourceV2Relation) written), Join.class);

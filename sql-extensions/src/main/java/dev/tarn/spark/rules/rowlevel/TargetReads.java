@@ -51,21 +51,26 @@ public final class TargetReads {
           && scan.scan() instanceof TarnScan tarn
           && sameTable(tarn.handle(), target)) {
         unseen.remove(idOf(scan.relation()));
-        note(tarn.handle(), tarn.pushedFilter());
+        if (isOnSameBranch(tarn.handle())) {
+          alsoRead.accept(tarn.snapshot(), tarn.pushedFilter());
+        }
       }
     }
   }
 
-  /** What was answered from metadata or from Spark's cache may depend on any row. */
+  /**
+   * What was answered from metadata or from Spark's cache may depend on any row. Spark refreshes a
+   * table before it reads it, so even an old DataFrame saw at least the statement's own snapshot.
+   */
   public void noteTheRest() {
-    unseen.values().forEach(table -> note(table, Constant.TRUE));
+    if (unseen.values().stream().anyMatch(this::isOnSameBranch)) {
+      alsoRead.accept(target.snapshot().orElse(null), Constant.TRUE);
+    }
   }
 
   /** A past snapshot or another branch is input like any other table. */
-  private void note(TableHandle read, Expression filter) {
-    if (read.isWritable() && read.branch().equals(target.branch())) {
-      alsoRead.accept(read.snapshot().orElse(null), filter);
-    }
+  private boolean isOnSameBranch(TableHandle read) {
+    return read.isWritable() && read.branch().equals(target.branch());
   }
 
   private static ExprId idOf(DataSourceV2Relation relation) {
