@@ -7,14 +7,16 @@ import dev.tarn.format.catalog.connect.Catalogs;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.storage.HadoopSettings;
+import dev.tarn.spark.source.SessionTransaction;
 import dev.tarn.spark.source.SparkCatalogOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.NonEmptyNamespaceException;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.connector.catalog.NamespaceChange;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
@@ -24,12 +26,15 @@ import org.jspecify.annotations.Nullable;
 public abstract class NamespaceCatalog implements SupportsNamespaces {
   private @Nullable Opened opened;
 
+  private volatile @Nullable SparkSession session;
+
   private record Opened(String name, CaseInsensitiveStringMap options, Catalog catalog) {}
 
   @Override
   public void initialize(String name, CaseInsensitiveStringMap options) {
     Map<String, String> hadoopSettings =
         HadoopSettings.overrides(SparkSession.active().sessionState().newHadoopConf());
+    session = SparkSession.active();
     opened = new Opened(name, options, open(name, options.asCaseSensitiveMap(), hadoopSettings));
   }
 
@@ -43,9 +48,21 @@ public abstract class NamespaceCatalog implements SupportsNamespaces {
     return opened().name();
   }
 
-  /** The catalog that holds the tables. */
+  /** The catalog that holds the tables, seen through the session's transaction if one is open. */
   public Catalog catalog() {
-    return opened().catalog();
+    return SessionTransaction.view(session(), name(), opened().catalog());
+  }
+
+  /**
+   * Names this catalog's session. Spark makes a catalog for each, but another may have been active
+   * when it did.
+   */
+  public void belongTo(SparkSession owner) {
+    session = owner;
+  }
+
+  protected SparkSession session() {
+    return requireNonNull(session, "Spark has not initialized the catalog");
   }
 
   protected CaseInsensitiveStringMap options() {
@@ -61,7 +78,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces {
   }
 
   @Override
-  public String[][] listNamespaces() {
+  public String[][] listNamespaces() throws NoSuchNamespaceException {
     return toArrays(catalog().namespaces().list(List.of()));
   }
 
@@ -112,7 +129,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces {
   /** With {@code cascade}, the tables inside are dropped as by DROP TABLE: their files stay. */
   @Override
   public boolean dropNamespace(String[] namespace, boolean cascade)
-      throws NoSuchNamespaceException {
+      throws NoSuchNamespaceException, NonEmptyNamespaceException {
     List<String> levels = existing(namespace);
     if (levels.isEmpty()) {
       throw new TarnException(

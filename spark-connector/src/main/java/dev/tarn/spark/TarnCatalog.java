@@ -1,14 +1,17 @@
 package dev.tarn.spark;
 
+import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.commit.Committed;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.maintenance.cleanup.Purge;
 import dev.tarn.format.metadata.TableName;
+import dev.tarn.format.transaction.Transaction;
 import dev.tarn.spark.delta.DeletesBeforePublishing;
 import dev.tarn.spark.delta.DeltaNames;
 import dev.tarn.spark.function.Functions;
 import dev.tarn.spark.procedure.Procedures;
+import dev.tarn.spark.source.CachedTables;
 import dev.tarn.spark.source.SparkCatalogOptions;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.table.DdlErrors;
@@ -36,8 +39,10 @@ import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCatalogCapability;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.TableInfo;
+import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.connector.catalog.procedures.UnboundProcedure;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /** The value of {@code spark.sql.catalog.<name>}: a Spark catalog of Iceberg tables. */
 public class TarnCatalog extends NamespaceCatalog
@@ -70,10 +75,26 @@ public class TarnCatalog extends NamespaceCatalog
   @Override
   public Table loadTable(Identifier identifier) throws NoSuchTableException {
     TableName name = TableLoader.nameOf(identifier);
+    CachedTables.dropIf(session(), name(), name, this::crossesTransaction);
     return loader()
         .load(name, Travel.NONE)
         .or(() -> loader().loadView(name))
         .orElseThrow(() -> new NoSuchTableException(identifier));
+  }
+
+  @Override
+  public Table loadTable(Identifier identifier, Set<TableWritePrivilege> privileges)
+      throws NoSuchTableException {
+    if (catalog() instanceof Transaction transaction
+        && privileges.equals(Set.of(TableWritePrivilege.INSERT))) {
+      TableName name = TableLoader.nameOf(identifier);
+      Optional<Table> target =
+          transaction.loadToAppend(name, () -> loader().load(name, Travel.NONE));
+      if (target.isPresent()) {
+        return target.get();
+      }
+    }
+    return loadTable(identifier);
   }
 
   @Override
@@ -156,7 +177,7 @@ public class TarnCatalog extends NamespaceCatalog
   }
 
   @Override
-  public Identifier[] listFunctions(String[] namespace) {
+  public Identifier[] listFunctions(String[] namespace) throws NoSuchNamespaceException {
     return Functions.list(namespace);
   }
 
@@ -173,6 +194,15 @@ public class TarnCatalog extends NamespaceCatalog
   @Override
   public UnboundProcedure loadProcedure(Identifier identifier) {
     return Procedures.load(identifier, this, catalog());
+  }
+
+  /** Whether using this cached version would take rows into a transaction, or out of one. */
+  private boolean crossesTransaction(DataSourceV2Relation cached) {
+    if (!(cached.table() instanceof TarnTable table)) {
+      return false;
+    }
+    Catalog origin = table.handle().catalog();
+    return (origin.isProvisional() || catalog().isProvisional()) && !origin.equals(catalog());
   }
 
   private TableLoader loader() {

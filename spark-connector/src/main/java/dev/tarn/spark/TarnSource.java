@@ -2,6 +2,7 @@ package dev.tarn.spark;
 
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.spark.compat.SessionCatalogs;
 import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.procedure.api.SqlNames;
 import dev.tarn.spark.source.SnapshotOptions;
@@ -67,8 +68,7 @@ public class TarnSource implements DataSourceRegister, SupportsCatalogOptions {
 
   private Table load(CaseInsensitiveStringMap options) {
     TableCatalog catalog =
-        (TableCatalog)
-            SparkSession.active().sessionState().catalogManager().catalog(extractCatalog(options));
+        (TableCatalog) SessionCatalogs.named(SparkSession.active(), extractCatalog(options));
     try {
       return catalog.loadTable(extractIdentifier(options));
     } catch (NoSuchTableException e) {

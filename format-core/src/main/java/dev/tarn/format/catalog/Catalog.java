@@ -4,6 +4,7 @@ import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.storage.Storage;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Names tables and publishes their versions. Thread-safe; {@code Catalogs.open} makes one.
@@ -63,6 +64,16 @@ public interface Catalog extends AutoCloseable {
   /** Publishes a commit to one table. */
   default Table commit(TableCommit commit) {
     return commit(List.of(commit)).get(0);
+  }
+
+  /** A look-up of every table as it is at this one moment, if the catalog can tell that. */
+  default Optional<Function<TableName, Optional<Table>>> freeze() {
+    return Optional.empty();
+  }
+
+  /** Whether this is a transaction's view of a catalog, whose commits nobody else sees yet. */
+  default boolean isProvisional() {
+    return false;
   }
 
   /** Whether one commit may span several tables. */

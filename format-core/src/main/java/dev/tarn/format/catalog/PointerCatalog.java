@@ -156,7 +156,7 @@ public abstract class PointerCatalog implements Catalog {
     storage.delete(metadataLocation);
   }
 
-  private Table tableAt(TableName name, String location) {
+  protected final Table tableAt(TableName name, String location) {
     TableMetadata metadata = parsed.getIfPresent(location);
     if (metadata == null) {
       metadata = MetadataFiles.read(storage, location);

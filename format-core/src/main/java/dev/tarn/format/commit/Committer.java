@@ -52,8 +52,9 @@ public final class Committer {
       commits.forEach(PendingCommit::cleanUp);
     }
     List<Committed> results = commits.stream().map(PendingCommit::result).toList();
-    for (CommitObserver observer : CommitObserver.ALL) {
-      results.forEach(result -> observer.committed(catalog, result.table()));
+    if (!catalog.isProvisional()) {
+      CommitObserver.ALL.forEach(
+          observer -> results.forEach(result -> observer.committed(catalog, result.table())));
     }
     return results;
   }

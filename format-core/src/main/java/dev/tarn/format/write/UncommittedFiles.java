@@ -18,7 +18,7 @@ public final class UncommittedFiles {
     files.forEach(file -> delete(storage, file.path()));
   }
 
-  static void delete(Storage storage, String path) {
+  public static void delete(Storage storage, String path) {
     // A killed task is interrupted, which would fail each request to storage at once.
     boolean interrupted = Thread.interrupted();
     try {

@@ -39,6 +39,7 @@ public final class CommitStream implements MicroBatchStream, SupportsTriggerAvai
     this.request = request;
     this.isFeed = isFeed;
     this.table = request.handle();
+    table.checkOutsideTransaction("stream from");
     if (!table.isWritable()) {
       throw new TarnException(
           ErrorCode.INVALID_ARGUMENT,

@@ -53,7 +53,7 @@ public final class Compactor {
   public static void afterWrite(TableHandle writtenTo, Committed write) {
     Table table = write.table();
     List<String> branch = List.of(table.metadata().location(), writtenTo.branch());
-    if (!BEING_COMPACTED.add(branch)) {
+    if (writtenTo.catalog().isProvisional() || !BEING_COMPACTED.add(branch)) {
       return;
     }
     try {

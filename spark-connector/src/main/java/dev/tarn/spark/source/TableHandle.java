@@ -17,6 +17,8 @@ import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.MetadataColumns;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.storage.Storage;
+import dev.tarn.format.transaction.Transaction;
+import dev.tarn.format.transaction.TransactionErrors;
 import dev.tarn.spark.convert.SparkTransforms;
 import java.util.ArrayList;
 import java.util.List;
@@ -178,6 +180,7 @@ public record TableHandle(
    * #commit}.
    */
   public TableHandle withPending(List<Change> changes) {
+    checkOutsideTransaction("change the definition of");
     PendingChanges all =
         pending == null ? new PendingChanges(table, changes) : pending.followedBy(changes);
     TableMetadata changed = metadata().apply(changes);
@@ -187,10 +190,21 @@ public record TableHandle(
 
   /** Commits the operation, together with any pending changes. */
   public Committed commit(Operation operation) {
+    if (catalog instanceof Transaction transaction) {
+      SessionTransaction.checkMayChange(transaction, name());
+      return transaction.stage(table, operation);
+    }
     Committer committer = new Committer(catalog);
     return pending == null
         ? committer.commit(table, operation)
         : pending.commit(committer, operation);
+  }
+
+  /** Refuses what a transaction cannot undo; {@code verb} comes before the table's name. */
+  public void checkOutsideTransaction(String verb) {
+    if (catalog.isProvisional()) {
+      throw TransactionErrors.notInside(verb + " " + name());
+    }
   }
 
   private boolean isBranch(AsOf chosen) {

@@ -3,6 +3,7 @@ package dev.tarn.spark.table;
 import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.PartitionSpec;
+import dev.tarn.format.transaction.Transaction;
 import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.SparkMetadataColumn;
 import dev.tarn.spark.convert.SparkTransforms;
@@ -70,6 +71,10 @@ public class TarnTable
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    if (handle.catalog() instanceof Transaction transaction) {
+      // In INSERT INTO t SELECT ... FROM t, Spark loads the table once, and only as a target.
+      transaction.find(handle.name());
+    }
     return new TarnScanBuilder(handle, options);
   }
 

@@ -80,6 +80,7 @@ public final class TarnWrite implements RequiresDistributionAndOrdering {
   /** Spark does not fit a stream's rows to the table, so they must fit by now. */
   @Override
   public StreamingWrite toStreaming() {
+    settings.handle().checkOutsideTransaction("stream into");
     StructType columns = SparkTypes.toSpark(settings.handle().schema());
     if (!DataType.equalsIgnoreCaseAndNullability(info.schema(), columns)) {
       throw WriteErrors.streamDoesNotFit(settings.handle().name(), columns, info.schema());

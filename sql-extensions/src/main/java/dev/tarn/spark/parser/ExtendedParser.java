@@ -51,6 +51,9 @@ public final class ExtendedParser implements InvocationHandler {
 
   private Optional<LogicalPlan> parse(Object text, @Nullable ParameterContext parameters) {
     String sql = (String) text;
+    if (FirstWord.mayControlTransaction(sql)) {
+      return TransactionStatements.parse(sql);
+    }
     return FirstWord.mayBeOurs(sql) ? statements.parse(sql, parameters) : Optional.empty();
   }
 }

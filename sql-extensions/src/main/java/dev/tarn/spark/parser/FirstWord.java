@@ -7,11 +7,22 @@ final class FirstWord {
   private static final List<String> OUR_OPENINGS =
       List.of("ALTER", "DESC", "OPTIMIZE", "RESTORE", "UNDROP", "VACUUM");
 
+  private static final List<String> TRANSACTION_OPENINGS =
+      List.of("BEGIN", "COMMIT", "ROLLBACK", "START");
+
   private FirstWord() {}
 
   static boolean mayBeOurs(String sql) {
+    return opensWith(sql, OUR_OPENINGS);
+  }
+
+  static boolean mayControlTransaction(String sql) {
+    return opensWith(sql, TRANSACTION_OPENINGS);
+  }
+
+  private static boolean opensWith(String sql, List<String> openings) {
     int start = skipSpaceAndComments(sql);
-    for (String opening : OUR_OPENINGS) {
+    for (String opening : openings) {
       if (sql.regionMatches(true, start, opening, 0, opening.length())) {
         return true;
       }

@@ -2,6 +2,8 @@ package dev.tarn.spark.rules;
 
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.spark.TarnCatalog;
+import dev.tarn.spark.TarnSessionCatalog;
+import dev.tarn.spark.compat.SessionCatalogs;
 import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.procedure.api.SqlNames;
 import dev.tarn.spark.table.TableLoader;
@@ -39,8 +41,7 @@ public record CatalogName(TarnCatalog catalog, TableName name) {
 
   public static Optional<TarnCatalog> tarnCatalog(SparkSession spark, String catalogName) {
     return SqlNames.isTarnCatalog(spark, catalogName)
-            && spark.sessionState().catalogManager().catalog(catalogName)
-                instanceof TarnCatalog catalog
+            && SessionCatalogs.named(spark, catalogName) instanceof TarnCatalog catalog
         ? Optional.of(catalog)
         : Optional.empty();
   }
@@ -52,6 +53,11 @@ public record CatalogName(TarnCatalog catalog, TableName name) {
   /** The catalog's name, then the namespace's levels, then the name itself. */
   public List<String> parts() {
     return Stream.concat(Stream.of(catalog.name()), name.parts().stream()).toList();
+  }
+
+  /** Whether this is a Hive or Parquet table that Tarn's session catalog only passes on. */
+  public boolean isSparksOwn() {
+    return catalog instanceof TarnSessionCatalog session && session.isSparks(identifier());
   }
 
   public Optional<TarnTable> findTable() {

@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Pointers in a SQL database, laid out so that Iceberg's JdbcCatalog and PyIceberg share them. */
 public final class JdbcCatalog extends PointerCatalog {
@@ -159,6 +160,13 @@ public final class JdbcCatalog extends PointerCatalog {
   @Override
   public void close() {
     database.close();
+  }
+
+  @Override
+  public Optional<Function<TableName, Optional<Table>>> freeze() {
+    Map<TableName, String> pointers = database.run(tables::all);
+    return Optional.of(
+        name -> Optional.ofNullable(pointers.get(name)).map(location -> tableAt(name, location)));
   }
 
   @Override

@@ -5,7 +5,9 @@ import static dev.tarn.format.catalog.jdbc.CatalogSchema.BY_NAME;
 import dev.tarn.format.metadata.TableName;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,22 @@ record PointerRows(String catalogName, @Nullable String type) {
         row -> new TableName(namespace, row.getString(1)),
         catalogName,
         CatalogSchema.encode(namespace));
+  }
+
+  /** Every pointer, from one statement and so from one moment. */
+  Map<TableName, String> all(Sql sql) throws SQLException {
+    return sql
+        .query(
+            "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables WHERE"
+                + " catalog_name = ?"
+                + ofType(),
+            row ->
+                Map.entry(
+                    new TableName(CatalogSchema.decode(row.getString(1)), row.getString(2)),
+                    row.getString(3)),
+            catalogName)
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   /** Breaks the key if the name is taken. */

@@ -1,6 +1,7 @@
 package dev.tarn.spark.procedure.api;
 
 import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.transaction.TransactionErrors;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -68,6 +69,9 @@ public record SparkProcedure(Procedure procedure, TableCatalog sparkCatalog, Cat
 
     @Override
     public Iterator<Scan> call(InternalRow arguments) {
+      if (catalog.isProvisional()) {
+        throw TransactionErrors.notInside("run " + procedure.name());
+      }
       List<Row> rows = new Call(procedure, arguments, sparkCatalog, catalog).run();
       StructType type = procedure.resultType();
       return type.isEmpty()

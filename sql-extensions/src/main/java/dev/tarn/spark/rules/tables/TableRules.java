@@ -10,6 +10,7 @@ public final class TableRules {
     // Hint rules are the only ones that run before Spark loads tables.
     extensions.injectHintResolutionRule(TimeTravelByOption::new);
     extensions.injectHintResolutionRule(MergeWithSchemaEvolution.Hold::new);
+    extensions.injectHintResolutionRule(RefuseHiddenTable::new);
     extensions.injectResolutionRule(spark -> new MergeWithSchemaEvolution.Release());
     extensions.injectResolutionRule(spark -> new SetNotNull());
     extensions.injectPostHocResolutionRule(spark -> new SpareDeletedRows());

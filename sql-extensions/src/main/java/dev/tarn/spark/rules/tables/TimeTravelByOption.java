@@ -26,7 +26,9 @@ final class TimeTravelByOption extends NodeRule {
         || relation.options().isEmpty()
         || relation.isStreaming()
         || relation.options().containsKey(UnresolvedRelation.REQUIRED_WRITE_PRIVILEGES())
-        || CatalogName.resolveTable(spark, relation.multipartIdentifier()).isEmpty()) {
+        || CatalogName.resolveTable(spark, relation.multipartIdentifier())
+            .filter(name -> !name.isSparksOwn())
+            .isEmpty()) {
       return node;
     }
     CaseInsensitiveStringMap options = SnapshotOptions.inSparkTerms(relation.options());

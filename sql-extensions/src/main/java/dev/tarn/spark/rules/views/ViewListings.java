@@ -2,6 +2,7 @@ package dev.tarn.spark.rules.views;
 
 import dev.tarn.format.catalog.View;
 import dev.tarn.format.metadata.TableName;
+import dev.tarn.spark.TarnSessionCatalog;
 import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.procedure.api.SqlNames;
@@ -39,6 +40,7 @@ final class ViewListings {
         .flatMap(
             parts ->
                 CatalogName.tarnCatalog(spark, parts.get(0))
+                    .filter(catalog -> !(catalog instanceof TarnSessionCatalog))
                     .map(
                         catalog -> {
                           List<String> namespace = parts.subList(1, parts.size());

@@ -1,5 +1,6 @@
 package dev.tarn.spark.rules.views;
 
+import dev.tarn.spark.TarnSessionCatalog;
 import dev.tarn.spark.compat.JavaCommand;
 import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.rules.CatalogName;
@@ -75,7 +76,12 @@ final class ViewStatements extends NodeRule {
         .orElse(statement);
   }
 
+  /** The views of {@code spark_catalog} stay Spark's own, even where Tarn extends that catalog. */
   private Optional<CatalogName> nameIn(LogicalPlan target) {
+    return resolve(target).filter(name -> !(name.catalog() instanceof TarnSessionCatalog));
+  }
+
+  private Optional<CatalogName> resolve(LogicalPlan target) {
     if (target instanceof UnresolvedIdentifier name) {
       return name.allowTemp()
           ? CatalogName.resolveTable(spark, name.nameParts())
