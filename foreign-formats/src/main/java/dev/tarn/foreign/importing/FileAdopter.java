@@ -58,9 +58,13 @@ public record FileAdopter(TaskReader reader, WriteTarget target) implements Seri
     AtomicBoolean readsAlike = new AtomicBoolean();
     ContentFile described =
         FileFacts.read(
-            request,
+            request.storage(),
+            request.file(),
             schema,
-            root -> readsAlike.set(ColumnMatch.readsAlike(schema, root, byName, reader.mapping())));
+            root -> {
+              readsAlike.set(ColumnMatch.readsAlike(schema, root, byName, reader.mapping()));
+              return request;
+            });
     if (described.recordCount() == file.deleted().count()) {
       return new Adoption(List.of(), Positions.NONE, false);
     }

@@ -33,20 +33,28 @@ final class ColumnNames {
     return mapping;
   }
 
+  /** Whether a column carries a field id other than that of the table's column of its name. */
+  static boolean hasForeignIds(Type type, FileColumn parent) {
+    for (FileColumn column : parent.children()) {
+      Optional<Field> namesake = namesake(type.fields(), column);
+      Integer id = column.fieldId();
+      if ((id != null && !id.equals(namesake.map(Field::id).orElse(null)))
+          || namesake.filter(field -> hasForeignIds(field.type(), column)).isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Checks the children of {@code parent}, which stands for a value of {@code type}. */
   static void check(Type type, FileColumn parent, NameMapping mapping) {
     Set<Integer> seen = new HashSet<>();
     for (FileColumn column : parent.children()) {
       Optional<Field> namesake = namesake(type.fields(), column);
-      Integer id = column.fieldId();
-      if (id != null && !id.equals(namesake.map(Field::id).orElse(null))) {
-        throw AdoptErrors.unfit(
-            "its column '%s' carries the field id %d of another table"
-                .formatted(column.name(), id));
-      }
-      if (id == null) {
-        id = mapping.find(column.name()).map(NameMapping.Entry::fieldId).orElse(null);
-      }
+      Integer id =
+          column.fieldId() != null
+              ? column.fieldId()
+              : mapping.find(column.name()).map(NameMapping.Entry::fieldId).orElse(null);
       if (namesake.isPresent() && !Integer.valueOf(namesake.get().id()).equals(id)) {
         throw AdoptErrors.unfit(
             "in imported files the name '%s' means a column that has since been dropped or renamed"

@@ -16,6 +16,7 @@ import dev.tarn.format.schema.MapType;
 import dev.tarn.format.schema.NameMapping;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.write.ColumnMetrics;
+import dev.tarn.format.write.TableWriter;
 import dev.tarn.format.write.WriteTarget;
 import dev.tarn.parquet.read.ReadCounters;
 import dev.tarn.parquet.vector.Batch;
@@ -27,21 +28,59 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that a file fits a table, and fills in its manifest entry. It can run on executors. */
 public record FileInspector(WriteTarget target, NameMapping mapping) implements Serializable {
 
-  /** The file with its row count and statistics. */
-  public ContentFile inspect(ContentFile bare) {
-    ContentFile file = FileFacts.read(request(bare), target.schema(), root -> check(root, bare));
-    checkRequired(file);
-    return file.toBuilder().statistics(new ColumnMetrics(target).trim(file.statistics())).build();
+  /**
+   * The file with its row count and statistics. Every engine trusts a file's own field ids over its
+   * names, so in place of one with another table's ids, this writes and returns copies.
+   */
+  public List<ContentFile> inspect(ContentFile bare) {
+    AtomicBoolean foreign = new AtomicBoolean();
+    ContentFile file =
+        FileFacts.read(
+            target.storage(),
+            bare,
+            target.schema(),
+            root -> {
+              foreign.set(ColumnNames.hasForeignIds(target.schema().asStruct(), root));
+              check(foreign.get() ? root.withoutIds() : root, bare);
+              return request(bare, foreign.get());
+            });
+    if (file.recordCount() == 0) {
+      return List.of();
+    }
+    FileRequest request = request(file, foreign.get());
+    checkRequired(request);
+    return foreign.get()
+        ? copy(request)
+        : List.of(
+            file.toBuilder().statistics(new ColumnMetrics(target).trim(file.statistics())).build());
   }
 
-  private FileRequest request(ContentFile file) {
+  private List<ContentFile> copy(FileRequest request) {
+    ContentFile file = request.file();
+    try (BatchSource batches = open(request, target.schema());
+        TableWriter writer =
+            new TableWriter(target.withFileNamePrefix(Copies.prefixFor(file.path())))) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        writer.write(batch, file.partition());
+      }
+      return writer.finish();
+    }
+  }
+
+  private FileRequest request(ContentFile file, boolean byName) {
     return new FileRequest(
-        target.storage(), file, 0, file.sizeBytes(), mapping, false, partitionValues(file), 0);
+        target.storage(), file, 0, file.sizeBytes(), mapping, byName, partitionValues(file), 0);
+  }
+
+  private static BatchSource open(FileRequest request, Schema columns) {
+    return new DataFileReader(columns, new FieldHistory(List.of()), new ReadCounters())
+        .open(request, Constant.TRUE, Deletes.NONE);
   }
 
   private Map<Integer, @Nullable Object> partitionValues(ContentFile file) {
@@ -64,15 +103,14 @@ public record FileInspector(WriteTarget target, NameMapping mapping) implements 
   }
 
   /** Reads the columns for which the statistics leave it open whether NOT NULL holds. */
-  private void checkRequired(ContentFile file) {
+  private void checkRequired(FileRequest request) {
+    ContentFile file = request.file();
     List<Field> doubtful =
         target.schema().fields().stream().filter(field -> isDoubtful(field, file)).toList();
     if (doubtful.isEmpty()) {
       return;
     }
-    DataFileReader reader =
-        new DataFileReader(Schema.of(doubtful), new FieldHistory(List.of()), new ReadCounters());
-    try (BatchSource batches = reader.open(request(file), Constant.TRUE, Deletes.NONE)) {
+    try (BatchSource batches = open(request, Schema.of(doubtful))) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         for (int i = 0; i < doubtful.size(); i++) {
           for (int row = 0; row < batch.rowCount(); row++) {

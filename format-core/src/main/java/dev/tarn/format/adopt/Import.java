@@ -17,7 +17,6 @@ import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.NameMapping;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.Type;
-import dev.tarn.format.storage.Locations;
 import dev.tarn.format.write.WriteTarget;
 import java.util.Collection;
 import java.util.List;
@@ -90,7 +89,7 @@ public final class Import {
   /** An operation that changes nothing, and fails if a branch has one of the files already. */
   public static Operation refusingDuplicates(List<ContentFile> files, String branch) {
     Set<String> paths =
-        files.stream().map(file -> Locations.normalize(file.path())).collect(Collectors.toSet());
+        files.stream().map(file -> Copies.identityOf(file.path())).collect(Collectors.toSet());
     return attempt -> {
       attempt
           .base()
@@ -106,7 +105,7 @@ public final class Import {
     for (ManifestFile manifest : manifests.list(head)) {
       ManifestContents contents = manifests.read(manifest, Set.of());
       for (int row = 0; row < contents.size(); row++) {
-        if (contents.isLive(row) && paths.contains(Locations.normalize(contents.path(row)))) {
+        if (contents.isLive(row) && paths.contains(Copies.identityOf(contents.path(row)))) {
           throw AdoptErrors.refused(
               attempt.name(),
               "it already has %s, whose rows would be doubled. Narrow the source or the partition_filter"

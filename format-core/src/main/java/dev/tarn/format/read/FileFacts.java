@@ -12,6 +12,7 @@ import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.Type;
 import dev.tarn.format.schema.Values;
+import dev.tarn.format.storage.Storage;
 import dev.tarn.parquet.filter.Zones;
 import dev.tarn.parquet.read.ColumnReader;
 import dev.tarn.parquet.read.ParquetFile;
@@ -20,7 +21,7 @@ import dev.tarn.parquet.read.RowGroup;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Learns from a file's own footer what a manifest says about it. */
@@ -28,20 +29,23 @@ public final class FileFacts {
   private FileFacts() {}
 
   /**
-   * The request's file with its row count, and for Parquet its statistics and split offsets.
+   * The file with its row count, and for Parquet its statistics and split offsets.
    *
-   * @param check sees the file's columns first, and throws to refuse them
+   * @param requestFor sees the file's columns first, and says how to find the schema's among them
    */
-  public static ContentFile read(FileRequest request, Schema schema, Consumer<FileColumn> check) {
-    ContentFile file = request.file();
+  public static ContentFile read(
+      Storage storage,
+      ContentFile file,
+      Schema schema,
+      Function<FileColumn, FileRequest> requestFor) {
     try {
       if (file.format() == FileFormat.PARQUET) {
-        return readParquet(request, schema, check);
+        return readParquet(storage, file, schema, requestFor);
       }
-      try (RowFile rows =
-          RowFile.open(request.storage(), file.path(), file.sizeBytes(), file.format())) {
-        check.accept(rows.schema());
-        return file.toBuilder().recordCount(rows.countRows()).build();
+      try (RowFile rows = RowFile.open(storage, file.path(), file.sizeBytes(), file.format())) {
+        return requestFor.apply(rows.schema()).file().toBuilder()
+            .recordCount(rows.countRows())
+            .build();
       }
     } catch (RuntimeException e) {
       throw ReadErrors.explain(file.path(), e);
@@ -49,22 +53,21 @@ public final class FileFacts {
   }
 
   private static ContentFile readParquet(
-      FileRequest request, Schema schema, Consumer<FileColumn> check) {
-    ContentFile file = request.file();
-    try (StoredFile source = new StoredFile(request.storage(), file.path(), file.sizeBytes());
+      Storage storage,
+      ContentFile file,
+      Schema schema,
+      Function<FileColumn, FileRequest> requestFor) {
+    try (StoredFile source = new StoredFile(storage, file.path(), file.sizeBytes());
         ParquetFile parquet = new ParquetFile(source, new ReadCounters())) {
-      check.accept(ParquetColumns.of(parquet.schema()));
+      FileRequest request = requestFor.apply(ParquetColumns.of(parquet.schema()));
+      ParquetProjection projection =
+          new ParquetProjection(request, parquet.schema(), schema.fields());
       List<RowGroup> groups =
           parquet.rowGroups().stream().filter(group -> group.rowCount() > 0).toList();
-      List<Long> offsets = groups.stream().map(RowGroup::startOffset).toList();
       return file.toBuilder()
           .recordCount(parquet.rowCount())
-          .splitOffsets(offsets.stream().sorted().distinct().toList())
-          .statistics(
-              statistics(
-                  new ParquetProjection(request, parquet.schema(), schema.fields()),
-                  schema,
-                  groups))
+          .splitOffsets(groups.stream().map(RowGroup::startOffset).sorted().distinct().toList())
+          .statistics(statistics(projection, schema, groups))
           .build();
     }
   }

@@ -2,6 +2,7 @@ package dev.tarn.format.read;
 
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.read.foreign.Binding;
+import dev.tarn.format.read.foreign.FileColumn;
 import dev.tarn.format.read.foreign.RowFile;
 import dev.tarn.format.schema.Field;
 import dev.tarn.parquet.vector.Batch;
@@ -24,7 +25,8 @@ final class ForeignBatches implements BatchSource {
     ContentFile stored = request.file();
     this.file = RowFile.open(request.storage(), stored.path(), stored.sizeBytes(), stored.format());
     try {
-      Binding root = Binding.of(fields, file.schema(), request.mapping(), request.constants());
+      FileColumn schema = request.ignoresFileIds() ? file.schema().withoutIds() : file.schema();
+      Binding root = Binding.of(fields, schema, request.mapping(), request.constants());
       file.select(root);
       this.columns = root.children();
     } catch (RuntimeException e) {

@@ -2,6 +2,8 @@ package dev.tarn.format.read;
 
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
+import dev.tarn.format.manifest.ContentFile;
+import dev.tarn.format.manifest.FileContent;
 import dev.tarn.format.schema.Field;
 import dev.tarn.parquet.filter.RowRanges;
 import dev.tarn.parquet.filter.RowSelection;
@@ -60,10 +62,39 @@ final class ParquetRows implements StoredRows {
 
   static ParquetRows open(
       FileRequest request, ColumnPlan plan, Expression filter, DataFileReader reader) {
-    StoredFile source =
-        new StoredFile(request.storage(), request.file().path(), request.file().sizeBytes());
+    ContentFile stored = request.file();
+    try {
+      return open(request, stored.sizeBytes(), plan, filter, reader);
+    } catch (RuntimeException e) {
+      // Some writers record a wrong length, which engines that ask for it never notice.
+      long actual = request.storage().info(stored.path()).lengthBytes();
+      if (actual == stored.sizeBytes() || (actual > stored.sizeBytes() && !request.isWholeFile())) {
+        throw e;
+      }
+      try {
+        return open(request, actual, plan, filter, reader);
+      } catch (RuntimeException again) {
+        e.addSuppressed(again);
+        throw e;
+      }
+    }
+  }
+
+  private static ParquetRows open(
+      FileRequest request,
+      long lengthBytes,
+      ColumnPlan plan,
+      Expression filter,
+      DataFileReader reader) {
+    StoredFile source = new StoredFile(request.storage(), request.file().path(), lengthBytes);
     try {
       ParquetFile file = new ParquetFile(source, reader.counters());
+      if (request.file().content() == FileContent.DATA
+          && lengthBytes != request.file().sizeBytes()
+          && file.rowCount() != request.file().recordCount()) {
+        throw new IllegalStateException(
+            "both its length and its row count are not the recorded ones");
+      }
       return new ParquetRows(source, file, request, plan, filter, reader);
     } catch (RuntimeException e) {
       source.close();

@@ -60,7 +60,7 @@ final class Fixtures {
     String path = Locations.join(table.metadata().location(), "data/" + fileName);
     ContentFile file =
         ContentFile.builder(FileContent.DATA, path, 0, PartitionTuple.EMPTY)
-            .recordCount(1)
+            .recordCount(2)
             .sizeBytes(1)
             .build();
     return FileChange.builder(FileChange.Intent.APPEND).add(List.of(file)).build();

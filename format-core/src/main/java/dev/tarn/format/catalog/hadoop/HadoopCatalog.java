@@ -157,9 +157,7 @@ public final class HadoopCatalog implements Catalog {
       throw CatalogErrors.notDropped(dropped);
     }
     TableMetadata last = loadDropped(dropped).metadata();
-    Table restored = createFrom(dropped.name(), last.next(List.of(), dropped.metadataLocation()));
-    versions.emptyAfter(dropped.metadataLocation());
-    return restored;
+    return createFrom(dropped.name(), last.next(List.of(), dropped.metadataLocation()));
   }
 
   @Override
@@ -273,7 +271,8 @@ public final class HadoopCatalog implements Catalog {
   /** A table whose metadata is damaged can still be dropped. */
   private static @Nullable String uuidOf(Version version) {
     try {
-      return version.metadata().uuid();
+      // Early version 1 tables have none, but only one table in a folder can be that old.
+      return Objects.requireNonNullElse(version.metadata().uuid(), "none");
     } catch (TarnException e) {
       return null;
     }

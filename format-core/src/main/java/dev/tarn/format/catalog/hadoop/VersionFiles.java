@@ -104,11 +104,6 @@ final class VersionFiles {
     storage.overwrite(file, new byte[0]);
   }
 
-  /** Empties the version that follows this one. */
-  void emptyAfter(String file) {
-    empty(fileOf(MetadataFiles.versionOf(file) + 1, PLAIN));
-  }
-
   /** Removes these versions and the hint, lowest first so that the rest stay in sequence. */
   void deleteAll(List<FileInfo> versions) {
     storage.delete(Locations.join(folder, HINT));

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.TableType;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
@@ -63,6 +64,14 @@ final class HiveEntries {
     entry.getSd().setLocation(metadata.location());
     entry.getSd().setCols(metadata.schema().fields().stream().map(HiveEntries::column).toList());
     return entry;
+  }
+
+  /** Whether each position that both have is of the same type in both. */
+  static boolean keepsColumnTypes(Table before, Table after) {
+    List<FieldSchema> old = before.getSd().getCols();
+    List<FieldSchema> next = after.getSd().getCols();
+    return IntStream.range(0, Math.min(old.size(), next.size()))
+        .allMatch(i -> old.get(i).getType().equals(next.get(i).getType()));
   }
 
   /** The metastore refuses names and types that Hive could not read, so those are simplified. */

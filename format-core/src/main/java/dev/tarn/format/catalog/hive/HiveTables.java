@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
@@ -43,7 +42,7 @@ record HiveTables(Metastore metastore) {
           Optional<Table> entry =
               entry(name).filter(found -> HiveEntries.pointerOf(found).equals(Optional.of(from)));
           if (entry.isPresent() && swap.moves()) {
-            alter(name, HiveEntries.point(entry.get(), swap), from);
+            move(entry.get(), swap, from);
           }
           return entry.isPresent();
         });
@@ -70,6 +69,16 @@ record HiveTables(Metastore metastore) {
   Optional<String> drop(TableName name) {
     return pointer(name)
         .flatMap(any -> locked(name, () -> pointer(name).map(file -> remove(name, file))));
+  }
+
+  private void move(Table current, Swap swap, String from) {
+    Table next = HiveEntries.point(current.deepCopy(), swap);
+    if (!HiveEntries.keepsColumnTypes(current, next)) {
+      // The metastore compares types by position, and would refuse most dropped or moved columns.
+      current.getSd().setCols(List.of());
+      alter(swap.to().name(), current, from);
+    }
+    alter(swap.to().name(), next, from);
   }
 
   private String remove(TableName name, String file) {
@@ -109,9 +118,6 @@ record HiveTables(Metastore metastore) {
                 expectedPointer));
     return metastore.change(
         client -> {
-          // The metastore compares columns by position, which means nothing for Iceberg's.
-          client.setMetaConf(
-              ConfVars.METASTORE_DISALLOW_INCOMPATIBLE_COL_TYPE_CHANGES.varname, "false");
           client.alter_table_with_environmentContext(
               name.namespace().get(0), name.name(), entry, context);
           return entry;

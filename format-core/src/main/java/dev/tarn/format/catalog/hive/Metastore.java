@@ -24,6 +24,11 @@ final class Metastore implements AutoCloseable {
     this.configuration = new HiveConf(hadoop, Metastore.class);
     // HiveConf lays hive-site.xml over what it is given.
     hadoopSettings.forEach(configuration::set);
+    if (isEmbedded()) {
+      // As Spark sets up the same database.
+      configuration.setBoolean("hive.metastore.schema.verification", false);
+      configuration.setBoolean("datanucleus.schema.autoCreateAll", true);
+    }
     this.secrets = new Secrets(hadoopSettings);
   }
 
@@ -34,8 +39,7 @@ final class Metastore implements AutoCloseable {
 
   /** Spark's embedded metastore has no lock tables, and only this process can open it. */
   boolean usesLocks() {
-    return !configuration.getVar(HiveConf.ConfVars.METASTOREURIS).isBlank()
-        && configuration.getBoolean("iceberg.engine.hive.lock-enabled", true);
+    return !isEmbedded() && configuration.getBoolean("iceberg.engine.hive.lock-enabled", true);
   }
 
   /** Makes a request that is safe to repeat. */
@@ -68,6 +72,10 @@ final class Metastore implements AutoCloseable {
       client.close();
       client = null;
     }
+  }
+
+  private boolean isEmbedded() {
+    return configuration.getVar(HiveConf.ConfVars.METASTOREURIS).isBlank();
   }
 
   private IMetaStoreClient connected() throws TException {

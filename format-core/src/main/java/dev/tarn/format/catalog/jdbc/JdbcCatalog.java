@@ -142,14 +142,16 @@ public final class JdbcCatalog extends PointerCatalog {
   @Override
   public Table undrop(DroppedTable dropped) {
     TableName name = dropped.name();
+    if (!listDropped().contains(dropped)) {
+      throw CatalogErrors.notDropped(dropped);
+    }
+    Table restored = loadDropped(dropped);
     namespaces.ensure(name.namespace());
     if (!database.transact(
         sql -> unlist(sql, dropped) && tables.insert(sql, name, dropped.metadataLocation()))) {
-      throw listDropped().contains(dropped)
-          ? CatalogErrors.tableExists(name)
-          : CatalogErrors.notDropped(dropped);
+      throw CatalogErrors.tableExists(name);
     }
-    return loadDropped(dropped);
+    return restored;
   }
 
   @Override

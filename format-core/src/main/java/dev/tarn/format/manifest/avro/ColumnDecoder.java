@@ -29,6 +29,7 @@ public final class ColumnDecoder {
     NUMBER,
     BYTES,
     ENCODED,
+    ENTER,
     MAP
   }
 
@@ -56,7 +57,11 @@ public final class ColumnDecoder {
   private List<Step> plan(List<AvroField> fields) {
     List<Step> planned = new ArrayList<>();
     for (AvroField field : fields) {
-      if (request.inlined().contains(field.id()) && field.nullBranch() < 0) {
+      if (request.inlined().contains(field.id())) {
+        // BigQuery declares every field optional, also those that must be there.
+        if (field.nullBranch() >= 0) {
+          planned.add(new Step(field, Action.ENTER, null, null));
+        }
         planned.addAll(plan(AvroField.of(field.schema())));
       } else if (request.maps().contains(field.id())) {
         MapDecoder map = new MapDecoder(field, request.keys(), expectedRows);
@@ -91,7 +96,7 @@ public final class ColumnDecoder {
 
   private void decodeRecord(Cursor in, int row) {
     for (Step step : steps) {
-      if (!step.field.readPresence(in)) {
+      if (!step.field.readPresence(in) || step.action == Action.ENTER) {
         continue;
       }
       int start = in.position;

@@ -14,6 +14,8 @@ final class MapDecoder {
 
   private final IntPredicate wanted;
   private final int expectedRows;
+  private final AvroField entry;
+  private final AvroField key;
   private final AvroField value;
   private final boolean holdsBytes;
   private final Map<Integer, Column> columns = new HashMap<>();
@@ -25,14 +27,17 @@ final class MapDecoder {
   private final long skipped;
 
   MapDecoder(AvroField map, IntPredicate wanted, int expectedRows) {
-    List<AvroField> pair = AvroField.of(map.schema().getElementType());
+    this.entry = map.items();
+    List<AvroField> pair = AvroField.of(entry.schema());
+    this.key = pair.get(0);
     this.wanted = wanted;
     this.expectedRows = expectedRows;
     this.value = pair.get(1);
     this.holdsBytes = value.schema().getType() == Schema.Type.BYTES;
     long unwanted = 0;
-    for (int key = 0; key < Long.SIZE && value.nullBranch() < 0; key++) {
-      unwanted |= wanted.test(key) ? 0 : 1L << key;
+    boolean plain = entry.nullBranch() < 0 && key.nullBranch() < 0 && value.nullBranch() < 0;
+    for (int id = 0; id < Long.SIZE && plain; id++) {
+      unwanted |= wanted.test(id) ? 0 : 1L << id;
     }
     this.skipped = unwanted;
   }
@@ -49,7 +54,10 @@ final class MapDecoder {
   }
 
   private void decodePair(Cursor in, int row) {
-    Column column = columnOf((int) in.readLong());
+    if (!entry.readPresence(in)) {
+      return;
+    }
+    Column column = key.readPresence(in) ? columnOf((int) in.readLong()) : Column.ABSENT;
     if (!value.readPresence(in)) {
       return;
     }

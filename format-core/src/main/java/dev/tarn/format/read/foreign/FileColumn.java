@@ -48,6 +48,12 @@ public record FileColumn(
     return new FileColumn(newName, newId, kind, precision, scale, children);
   }
 
+  /** This column as if its writer had given no field ids. */
+  public FileColumn withoutIds() {
+    return new FileColumn(
+        name, null, kind, precision, scale, children.stream().map(FileColumn::withoutIds).toList());
+  }
+
   /** Whether every engine may read this column as that type, leaving its children aside. */
   public boolean fits(Type wanted) {
     if (kind == null || kind == Kind.UNKNOWN) {

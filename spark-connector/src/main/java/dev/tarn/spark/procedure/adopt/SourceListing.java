@@ -5,7 +5,9 @@ import dev.tarn.format.manifest.FileFormat;
 import dev.tarn.format.storage.FileInfo;
 import dev.tarn.format.storage.Locations;
 import dev.tarn.format.storage.Storage;
+import dev.tarn.spark.procedure.api.ArgumentType;
 import dev.tarn.spark.procedure.api.Call;
+import dev.tarn.spark.procedure.api.Parameter;
 import dev.tarn.spark.procedure.api.SqlNames;
 import java.net.URI;
 import java.util.ArrayList;
@@ -25,47 +27,75 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Finds the files that {@code add_files} is to take, as Spark's own readers would. */
+/** Finds the files that a table is to take in, as Spark's own readers would. */
 final class SourceListing {
   /** Such a log says which of the files beside it are live. */
   private static final Pattern TABLE_LOG =
       Pattern.compile("(.*/)?(_delta_log/.*|\\.hoodie/.*|metadata/[^/]*\\.metadata\\.json)");
 
+  static final Parameter<String> SOURCE =
+      Parameter.required(
+          "source_table",
+          ArgumentType.STRING,
+          "A table of `spark_catalog`, or a format and a path: `` `parquet`.`/data/old` ``."
+              + " The format is parquet, orc or avro.");
+
   private final Call call;
   private final Storage storage;
-  private final Map<String, String> partitionFilter;
+  private final List<String> name;
 
-  SourceListing(Call call, Map<String, String> partitionFilter) {
+  /** All that a new table takes from a source. */
+  record Contents(StructType schema, List<String> partitionColumns, List<SourceFile> files) {}
+
+  SourceListing(Call call, Storage storage, String source) {
     this.call = call;
-    this.storage = call.table().storage();
-    this.partitionFilter = partitionFilter;
+    this.storage = storage;
+    this.name = SqlNames.parse(source);
   }
 
-  /** At least one file, and all with the same partition columns. */
-  List<SourceFile> filesOf(String source) {
-    List<String> name = SqlNames.parse(source);
-    Optional<FileFormat> format =
-        formatIn(name.get(0))
-            .filter(found -> name.size() == 2 && found.name().equalsIgnoreCase(name.get(0)));
+  /** The files in folders with these values. All have the same partition columns. */
+  List<SourceFile> files(Map<String, String> partitionFilter) {
     List<SourceFile> all =
-        format.isPresent()
-            ? under(Locations.absolute(name.get(1)), format.get(), Map.of())
-            : ofTable(name);
+        folderFormat().map(format -> under(folder(), format, Map.of())).orElseGet(this::ofTable);
     checkAlike(all);
-    List<SourceFile> chosen =
-        all.stream().filter(this::matches).sorted(Comparator.comparing(SourceFile::path)).toList();
-    if (chosen.isEmpty()) {
-      throw call.invalid(
-          "%s has no files%s.".formatted(source, all.isEmpty() ? "" : " in " + partitionFilter));
-    }
-    return chosen;
+    return all.stream()
+        .filter(file -> matches(file, partitionFilter))
+        .sorted(Comparator.comparing(SourceFile::path))
+        .toList();
   }
 
-  private List<SourceFile> ofTable(List<String> name) {
+  Contents describe() {
+    List<SourceFile> files = files(Map.of());
+    if (folderFormat().isEmpty()) {
+      CatalogTable table = table();
+      return new Contents(
+          table.schema(), CollectionConverters.asJava(table.partitionColumnNames()), files);
+    }
+    // Without merging, a column that only some files have would be lost.
+    StructType schema =
+        call.spark().read().format(name.get(0)).option("mergeSchema", true).load(folder()).schema();
+    List<String> partitionColumns =
+        Stream.of(schema.fieldNames())
+            .filter(column -> !files.isEmpty() && files.get(0).partition().containsKey(column))
+            .toList();
+    return new Contents(schema, partitionColumns, files);
+  }
+
+  private Optional<FileFormat> folderFormat() {
+    return formatIn(name.get(0))
+        .filter(found -> name.size() == 2 && found.name().equalsIgnoreCase(name.get(0)));
+  }
+
+  private String folder() {
+    return Locations.absolute(name.get(1));
+  }
+
+  CatalogTable table() {
     SessionCatalog catalog = call.spark().sessionState().catalog();
     if (name.size() > 3 || (name.size() == 3 && !name.get(0).equalsIgnoreCase("spark_catalog"))) {
       throw call.invalid("the source must be a table of spark_catalog, or like `parquet`.`/path`.");
@@ -74,14 +104,17 @@ final class SourceListing {
         new TableIdentifier(
             name.get(name.size() - 1),
             Option.apply(name.size() > 1 ? name.get(name.size() - 2) : null));
-    CatalogTable table;
     try {
-      table = catalog.getTableMetadata(identifier);
+      return catalog.getTableMetadata(identifier);
     } catch (AnalysisException e) {
       throw call.invalid(
           "spark_catalog has no table %s. For a folder, write `parquet`.`/path`."
               .formatted(String.join(".", name)));
     }
+  }
+
+  private List<SourceFile> ofTable() {
+    CatalogTable table = table();
     FileFormat format = formatOf(table, table.storage().serde());
     boolean isHive = Option.apply("hive").equals(table.provider());
     if (table.partitionColumnNames().isEmpty() || !(isHive || table.tracksPartitionsInCatalog())) {
@@ -89,7 +122,11 @@ final class SourceListing {
     }
     List<SourceFile> files = new ArrayList<>();
     for (CatalogTablePartition partition :
-        CollectionConverters.asJava(catalog.listPartitions(identifier, Option.empty()))) {
+        CollectionConverters.asJava(
+            call.spark()
+                .sessionState()
+                .catalog()
+                .listPartitions(table.identifier(), Option.empty()))) {
       String folder = folderOf(partition.location());
       if (storage.exists(folder)) {
         files.addAll(
@@ -184,7 +221,7 @@ final class SourceListing {
     }
   }
 
-  private boolean matches(SourceFile file) {
+  private boolean matches(SourceFile file, Map<String, String> partitionFilter) {
     for (Map.Entry<String, String> wanted : partitionFilter.entrySet()) {
       if (!file.partition().containsKey(wanted.getKey())) {
         throw call.invalid(

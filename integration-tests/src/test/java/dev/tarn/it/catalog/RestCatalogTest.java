@@ -1,0 +1,86 @@
+package dev.tarn.it.catalog;
+
+import static dev.tarn.it.catalog.Fixtures.PLAIN;
+import static dev.tarn.it.catalog.Fixtures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.catalog.Table;
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.metadata.TableName;
+import dev.tarn.it.services.RestServer;
+import dev.tarn.it.services.Services;
+import dev.tarn.it.services.TcpProxy;
+import dev.tarn.it.services.TcpProxy.Fate;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+@Services
+class RestCatalogTest extends CatalogContract {
+  private final RestServer server;
+
+  RestCatalogTest(RestServer server) {
+    this.server = server;
+  }
+
+  @Override
+  Map<String, String> options(Path folder) {
+    return server.options();
+  }
+
+  @Test
+  void listsPageByPageAndEscapesNames() throws IOException {
+    List<TableName> names =
+        Stream.of("a b", "c+d", "e?f&g", "h#i", "表")
+            .map(odd -> new TableName(namespace, odd))
+            .toList();
+    names.forEach(table -> catalog.create(table, PLAIN));
+    try (TcpProxy proxy = new TcpProxy(server.port())) {
+      Catalog paged =
+          Fixtures.open(
+              Fixtures.merged(RestServer.options(proxy.port()), Map.of("rest-page-size", "2")));
+      proxy.takeRequests();
+
+      assertThat(paged.listTables(namespace)).containsExactlyInAnyOrderElementsOf(names);
+      assertThat(proxy.takeRequests()).hasSize(3);
+      assertThat(names).allMatch(table -> paged.load(table).name().equals(table));
+    }
+  }
+
+  @Test
+  void findsACommitWhoseReplyWasLostWithoutSendingItAgain() throws IOException {
+    Table table = catalog.create(name, PLAIN);
+    try (TcpProxy proxy = new TcpProxy(server.port())) {
+      Catalog flaky = losingCommits(proxy, Fate.LOSE_REPLY);
+
+      flaky.commit(Fixtures.setting(Fixtures.append(flaky, table, "once"), "a", "b"));
+
+      assertThat(proxy.takeRequests()).filteredOn(line -> line.startsWith("POST")).hasSize(2);
+      assertThat(Fixtures.files(peer.load(name))).containsExactly("once");
+      assertThat(peer.load(name).metadata().properties()).containsEntry("a", "b");
+    }
+  }
+
+  @Test
+  void admitsThatARequestMayStillBeOnItsWay() throws IOException {
+    Table table = catalog.create(name, PLAIN);
+    try (TcpProxy proxy = new TcpProxy(server.port())) {
+      Catalog flaky = losingCommits(proxy, Fate.LOSE_REQUEST);
+
+      assertFails(ErrorCode.COMMIT_OUTCOME_UNKNOWN, () -> Fixtures.append(flaky, table, "lost"));
+
+      assertThat(proxy.takeRequests()).filteredOn(line -> line.startsWith("POST")).hasSize(1);
+      assertThat(table.storage().list(table.metadata().metadataFolder()))
+          .anyMatch(file -> file.name().endsWith(".avro"));
+    }
+  }
+
+  private static Catalog losingCommits(TcpProxy proxy, Fate fate) {
+    proxy.decide(request -> request.startsWith("POST") ? fate : Fate.PASS);
+    return Fixtures.open(RestServer.options(proxy.port()));
+  }
+}
