@@ -34,7 +34,7 @@ public final class HybridDecoder {
       if (packed) {
         BitUnpacker.unpackBytes(in.data(), packedStart, width, out, at, step);
       } else {
-        Arrays.fill(out, at, at + step, (byte) repeatedValue);
+        Arrays.fill(out, at, at + step, (byte) (repeatedValue & (1 << width) - 1));
       }
       runPosition += step;
       at += step;

@@ -103,13 +103,11 @@ final class ChunkCursor implements AutoCloseable {
       }
       int end;
       if (repeated) {
-        end = repetitions.nextZero(entry, entryCount);
-        if (end != entry && !inRow) {
+        if (!inRow && entry < entryCount && !repetitions.startsRow(entry)) {
           throw new ParquetDecodingException("a page starts in the middle of a row");
         }
-        for (; rows > 0 && end < entryCount; rows--) {
-          end = repetitions.nextZero(end + 1, entryCount);
-        }
+        end = repetitions.afterRows(entry, entryCount, rows);
+        rows -= repetitions.countRows(entry, end);
         inRow = end == entryCount && pages.rowMayContinue();
       } else {
         end = entry + (int) Math.min(rows, entryCount - entry);

@@ -77,11 +77,15 @@ final class Entries {
 
   /** Makes null those rows in which the column, or a struct around it, is absent. */
   void markNulls(SchemaNode node, Vector out, int rowCount) {
-    int defined = node.definitionLevel();
-    int slotLevel = node.slotLevel();
+    markNulls(node.repetitionLevel(), node.slotLevel(), node.definitionLevel(), out, rowCount);
+  }
+
+  private void markNulls(
+      int repetitionLevel, int slotLevel, int defined, Vector out, int rowCount) {
     if (valueCount == entryCount || defined == slotLevel) {
       return;
     }
+    out.ensureCapacity(rowCount + 1);
     boolean[] nulls = out.writableNulls();
     if (!leaf.isInRepeated()) {
       for (int row = 0; row < rowCount; row++) {
@@ -89,12 +93,10 @@ final class Entries {
       }
       return;
     }
-    int repetitionLevel = node.repetitionLevel();
     int row = 0;
     for (int i = 0; i < entryCount; i++) {
-      if (repetitions[i] <= repetitionLevel && definitions[i] >= slotLevel) {
-        nulls[row++] = definitions[i] < defined;
-      }
+      nulls[row] = (definitions[i] - defined) >>> 31 != 0;
+      row += (repetitions[i] - repetitionLevel - 1 & slotLevel - 1 - definitions[i]) >>> 31;
     }
     check(row, rowCount);
   }
@@ -104,20 +106,18 @@ final class Entries {
     int level = entries.repetitionLevel();
     int notEmpty = entries.definitionLevel();
     int slotLevel = entries.parentSlotLevel();
+    out.ensureCapacity(rowCount + 1);
     int[] starts = out.starts();
     int row = 0;
     int total = 0;
+    // Always store, advance only where a row starts: lengths that vary defeat branch prediction.
     for (int i = 0; i < entryCount; i++) {
-      int definition = definitions[i];
-      if (repetitions[i] < level && definition >= slotLevel) {
-        if (definition < notEmpty - 1) {
-          out.setNull(row);
-        }
-        starts[row++] = total;
-      }
-      total += repetitions[i] <= level && definition >= notEmpty ? 1 : 0;
+      starts[row] = total;
+      row += (repetitions[i] - level & slotLevel - 1 - definitions[i]) >>> 31;
+      total += (repetitions[i] - level - 1 & notEmpty - 1 - definitions[i]) >>> 31;
     }
     check(row, rowCount);
+    markNulls(level - 1, slotLevel, notEmpty - 1, out, rowCount);
     int[] lengths = out.lengths();
     for (int i = rowCount - 1, end = total; i >= 0; end = starts[i--]) {
       lengths[i] = end - starts[i];

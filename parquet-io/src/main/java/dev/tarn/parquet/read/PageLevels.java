@@ -1,6 +1,7 @@
 package dev.tarn.parquet.read;
 
 import dev.tarn.parquet.encoding.ByteCursor;
+import dev.tarn.parquet.encoding.Bytes;
 import dev.tarn.parquet.encoding.HybridDecoder;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
@@ -8,6 +9,9 @@ import org.apache.parquet.io.ParquetDecodingException;
 
 /** The repetition levels or the definition levels of the page being read, a byte each. */
 final class PageLevels {
+  private static final long ONES = 0x0101010101010101L;
+  private static final long TOP_BITS = ONES << 7;
+
   private final int maxLevel;
   private final int width;
   private byte[] levels = BufferPool.NONE;
@@ -48,23 +52,30 @@ final class PageLevels {
 
   /** How many levels from {@code from} up to {@code to} are the highest. */
   int countMax(int from, int to) {
-    if (allMax) {
-      return to - from;
-    }
-    int count = 0;
-    for (int i = from; i < to; i++) {
-      count += (maxLevel - 1 - levels[i]) >>> 31;
-    }
-    return count;
+    return allMax ? to - from : countAtLeast(from, to, maxLevel);
   }
 
-  /** The index of the next level 0 from {@code from}, or {@code to} if there is none before it. */
-  int nextZero(int from, int to) {
+  /** Whether a repetition level starts a row. */
+  boolean startsRow(int index) {
+    return !allMax && levels[index] == 0;
+  }
+
+  /** How many rows start from {@code from} up to {@code to}. */
+  int countRows(int from, int to) {
+    return allMax ? 0 : to - from - countAtLeast(from, to, 1);
+  }
+
+  /** Where the row after the next {@code rows} starts, or {@code to} if none does before that. */
+  int afterRows(int from, int to, long rows) {
     if (allMax) {
       return to;
     }
     int index = from;
-    while (index < to && levels[index] != 0) {
+    long left = rows;
+    for (; left >= Long.BYTES && index + Long.BYTES <= to; index += Long.BYTES) {
+      left -= Long.BYTES - countAtLeast(Bytes.getLong(levels, index), 1);
+    }
+    while (index < to && (levels[index] != 0 || left-- > 0)) {
       index++;
     }
     return index;
@@ -81,6 +92,26 @@ final class PageLevels {
   void release() {
     BufferPool.release(levels);
     levels = BufferPool.NONE;
+  }
+
+  private int countAtLeast(int from, int to, int least) {
+    int count = 0;
+    int index = from;
+    for (; index + Long.BYTES <= to; index += Long.BYTES) {
+      count += countAtLeast(Bytes.getLong(levels, index), least);
+    }
+    for (; index < to; index++) {
+      count += levels[index] >= least ? 1 : 0;
+    }
+    return count;
+  }
+
+  /**
+   * Takes eight levels at once: those that are high enough keep a spare top bit through a
+   * subtraction.
+   */
+  private static int countAtLeast(long eight, int least) {
+    return Long.bitCount((eight | TOP_BITS) - least * ONES & TOP_BITS);
   }
 
   private void readHighBitFirst(ByteCursor in, int count) {
