@@ -64,6 +64,9 @@ public final class Compactor {
     } catch (Exception e) {
       // Not only unchecked ones: Spark throws its checked exceptions without declaring them.
       LOG.warn("The write to {} is committed, but compacting after it failed", table.name(), e);
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
     } finally {
       BEING_COMPACTED.remove(branch);
     }
