@@ -7,6 +7,7 @@ import dev.tarn.format.catalog.connect.Catalogs;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.storage.HadoopSettings;
+import dev.tarn.spark.source.Prerequisites;
 import dev.tarn.spark.source.SessionTransaction;
 import dev.tarn.spark.source.SparkCatalogOptions;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces {
 
   @Override
   public void initialize(String name, CaseInsensitiveStringMap options) {
+    Prerequisites.checkForCatalog(name);
     Map<String, String> hadoopSettings =
         HadoopSettings.overrides(SparkSession.active().sessionState().newHadoopConf());
     session = SparkSession.active();

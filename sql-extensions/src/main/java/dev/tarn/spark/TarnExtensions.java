@@ -9,6 +9,7 @@ import dev.tarn.spark.rules.scan.ScanRules;
 import dev.tarn.spark.rules.tables.TableRules;
 import dev.tarn.spark.rules.views.ViewRules;
 import dev.tarn.spark.rules.write.WriteRules;
+import dev.tarn.spark.source.Prerequisites;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
@@ -17,6 +18,7 @@ import scala.runtime.BoxedUnit;
 public final class TarnExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    Prerequisites.installingExtension();
     extensions.injectParser(ExtendedParser::around);
     // Spark runs these rules last to first, and this one must see what the others leave.
     extensions.injectColumnar(session -> new PlanBatchRows());
