@@ -157,6 +157,12 @@ public final class WriteProperties {
       Setting.text(
           "write.data.path", null, "The folder of new data files; unless set, the table's data/.");
 
+  public static final Setting<String> LOCATION_PROVIDER =
+      Setting.text(
+          "write.location-provider.impl",
+          null,
+          "An Iceberg class that places data files. Tarn cannot load it, and refuses to write.");
+
   public static final Setting<Boolean> OBJECT_STORAGE =
       Setting.flag(
           "write.object-storage.enabled",

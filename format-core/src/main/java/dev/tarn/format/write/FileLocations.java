@@ -1,5 +1,7 @@
 package dev.tarn.format.write;
 
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
 import dev.tarn.format.partition.PartitionTuple;
 import dev.tarn.format.settings.WriteProperties;
 import dev.tarn.format.storage.Locations;
@@ -26,6 +28,12 @@ public final class FileLocations {
   /** A path for a file of a partition, whose name ends with {@code suffix}. */
   public static String newPath(WriteTarget target, PartitionTuple partition, String suffix) {
     Map<String, String> properties = target.properties();
+    if (WriteProperties.LOCATION_PROVIDER.findIn(properties).isPresent()) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED,
+          "Cannot write to the table at %s: Tarn cannot run the class in %s. Unset it, and place files with write.data.path."
+              .formatted(target.tableLocation(), WriteProperties.LOCATION_PROVIDER.name()));
+    }
     String folder = dataFolder(target.tableLocation(), properties);
     UUID id = UUID.randomUUID();
     boolean namesPartition = !target.spec().isUnpartitioned();

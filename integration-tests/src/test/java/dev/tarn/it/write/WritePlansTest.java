@@ -57,6 +57,25 @@ class WritePlansTest {
   }
 
   @Test
+  void computesSomeColumnsBesideThoseOfBatches() {
+    lake.run(
+        "CREATE TABLE s AS SELECT id AS a, string(id) AS b FROM range(3)",
+        "CREATE TABLE t (a BIGINT, c STRING, b STRING, d BIGINT, e STRING, f STRING)");
+    String insert =
+        "INSERT INTO t SELECT a, IF(a = 1, NULL, concat(b, '!')), b, a + (SELECT sum(id) FROM"
+            + " range(5)), b, NULL FROM s";
+
+    assertThat(lake.value("EXPLAIN " + insert.replace("(SELECT sum(id) FROM range(5))", "10")))
+        .contains("TarnBatches");
+    lake.run("SET spark.sql.adaptive.enabled = false", insert);
+    assertThat(lake.rows("SELECT * FROM t ORDER BY a"))
+        .containsExactly(
+            "0 | 0! | 0 | 10 | 0 | NULL",
+            "1 | NULL | 1 | 11 | 1 | NULL",
+            "2 | 2! | 2 | 12 | 2 | NULL");
+  }
+
+  @Test
   void givesOneFilePerPartitionWithOrWithoutAShuffle() {
     lake.run("CREATE TABLE t (id BIGINT, g BIGINT) PARTITIONED BY (g)");
     String small = "INSERT INTO t SELECT id, id % 5 FROM range(0, 1000, 1, 8)";

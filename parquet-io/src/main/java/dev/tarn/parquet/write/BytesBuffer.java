@@ -29,6 +29,10 @@ final class BytesBuffer extends ValueBuffer {
   private BytesDictionary dictionary = new BytesDictionary();
   private boolean dictionaryLost;
   private boolean dictionaryInUse;
+
+  /** The dictionary has lost, but the open page would be too large without it. */
+  private boolean dictionaryEndsWithPage;
+
   private int valuesSeen;
   private int[] ids = NONE;
   private int idCount;
@@ -65,7 +69,7 @@ final class BytesBuffer extends ValueBuffer {
 
   @Override
   long pageBytes() {
-    return 2L * count() + strings.totalBytes();
+    return 2L * count() + strings.totalBytes() + (dictionaryEndsWithPage ? options.pageBytes() : 0);
   }
 
   @Override
@@ -101,7 +105,9 @@ final class BytesBuffer extends ValueBuffer {
     } else {
       encoding = writeIds(ids, idCount, dictionary.entries().count(), out);
       dictionaryInUse = true;
+      dictionaryLost = dictionaryEndsWithPage;
     }
+    dictionaryEndsWithPage = false;
     idCount = 0;
     strings.clear();
     return encoding;
@@ -165,13 +171,21 @@ final class BytesBuffer extends ValueBuffer {
         expectedBytes = expectedBytes * estimateDistinct(valuesSeen, distinct) / distinct;
       }
     }
-    if (expectedBytes > options.dictionaryBytes()) {
+    if (expectedBytes > options.dictionaryBytes() && !dictionaryEndsWithPage) {
       giveUpDictionary();
     }
   }
 
   private void giveUpDictionary() {
     ByteStrings entries = dictionary.entries();
+    long spelledOutBytes = 0;
+    for (int i = 0; i < idCount; i++) {
+      spelledOutBytes += entries.length(ids[i]);
+    }
+    if (spelledOutBytes > Math.max(options.pageBytes(), 2 * dictionaryBytes())) {
+      dictionaryEndsWithPage = true;
+      return;
+    }
     for (int i = 0; i < idCount; i++) {
       strings.add(entries.data(), entries.start(ids[i]), entries.length(ids[i]));
     }

@@ -150,6 +150,23 @@ class ParquetWriterTest {
   }
 
   @Test
+  void neverSpellsOutAPageOfLargeRepeats() throws IOException {
+    BytesVector values = new BytesVector();
+    values.ensureCapacity(8192);
+    values.allocate(0, 1 << 14);
+    for (int row = 0; row < 8192; row++) {
+      // The last rows are all different, which ends the dictionary.
+      values.starts()[row] = 0;
+      values.lengths()[row] = row < 8000 ? 1 << 14 : row + 8000;
+    }
+    write("required binary b;", DEFAULTS, List.of(values));
+
+    try (ParquetFileReader reader = ReferenceFile.open(file())) {
+      assertThat(reader.getRowGroups().get(0).getTotalByteSize()).isLessThan(4 << 20);
+    }
+  }
+
+  @Test
   void extendsTheSignOfShortDecimals() throws IOException {
     BytesVector decimals = new BytesVector();
     decimals.ensureCapacity(2);

@@ -20,13 +20,9 @@ public final class RowWriter implements AutoCloseable {
     batches = new RowBatcher(target.schema(), writer::write);
   }
 
-  /** Adds a row, or all the rows of a {@link BatchRow}, and keeps no hold on it. */
+  /** Adds a row, or a whole batch in the guise of one, and keeps no hold on it. */
   public void write(InternalRow row) {
-    if (row instanceof BatchRow carrier) {
-      batches.add(carrier.batch, carrier.ordinals);
-    } else {
-      batches.add(row);
-    }
+    batches.add(row);
   }
 
   /** Ends all files, which are on disk on return and now the caller's to commit or delete. */

@@ -57,6 +57,12 @@ public record WriteSettings(
     return WriteTarget.of(table, handle.storage(), spec(table)).withProperties(overrides());
   }
 
+  /** Leaves out the settings, which may hold credentials. */
+  @Override
+  public String toString() {
+    return handle.sqlName();
+  }
+
   private PartitionSpec spec(TableMetadata table) {
     int id = WriteOptions.OUTPUT_SPEC_ID.findIn(options).orElse(table.defaultSpecId());
     return table.specs().stream()

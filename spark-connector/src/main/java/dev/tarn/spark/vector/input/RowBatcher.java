@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers Spark's rows into batches, each of which is valid only while the sink has it. */
@@ -36,8 +35,12 @@ public final class RowBatcher {
         Math.max(MIN_BATCH_ROWS, Math.min(MAX_BATCH_ROWS, MAX_BATCH_VALUES / copiers.length));
   }
 
-  /** Copies a row. */
+  /** Copies a row, or passes on all the rows of a {@link BatchRow}. */
   public void add(InternalRow row) {
+    if (row instanceof BatchRow batch) {
+      addBatch(batch);
+      return;
+    }
     if (rowCount == capacity) {
       capacity = Math.min(batchRows, Math.max(16, 4 * capacity));
       vectors.forEach(vector -> vector.ensureCapacity(capacity));
@@ -52,17 +55,30 @@ public final class RowBatcher {
     }
   }
 
-  /** Passes on a batch, whose columns at {@code ordinals} are the schema's. */
-  public void add(ColumnarBatch batch, List<Integer> ordinals) {
+  private void addBatch(BatchRow batch) {
     flush();
     if (columnCopiers == null) {
       columnCopiers = Arrays.stream(copiers).map(ColumnCopier::new).toList();
     }
-    List<Vector> columns = new ArrayList<>(copiers.length);
+    int count = batch.columns.numRows();
+    List<Vector> columns = new ArrayList<>(vectors);
+    List<ValueCopier> computed = new ArrayList<>();
     for (int i = 0; i < copiers.length; i++) {
-      columns.add(columnCopiers.get(i).copy(batch, ordinals.get(i)));
+      int ordinal = batch.ordinals.get(i);
+      if (ordinal == BatchRow.COMPUTED) {
+        vectors.get(i).ensureCapacity(count);
+        computed.add(copiers[i]);
+      } else {
+        columns.set(i, columnCopiers.get(i).copy(batch.columns, ordinal));
+      }
     }
-    sink.accept(new Batch(batch.numRows(), columns));
+    for (int row = 0; row < count && !computed.isEmpty(); row++) {
+      InternalRow values = batch.computation.apply(batch.columns.getRow(row));
+      for (int i = 0; i < computed.size(); i++) {
+        computed.get(i).copy(values, i, row);
+      }
+    }
+    sink.accept(new Batch(count, columns));
     vectors.forEach(Vector::reset);
   }
 

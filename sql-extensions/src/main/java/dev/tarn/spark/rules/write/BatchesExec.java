@@ -2,46 +2,66 @@ package dev.tarn.spark.rules.write;
 
 import dev.tarn.spark.compat.PlanNode;
 import dev.tarn.spark.compat.Trees;
-import dev.tarn.spark.write.BatchRow;
+import dev.tarn.spark.vector.input.BatchRow;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import scala.Function1;
+import scala.Function2;
+import scala.collection.Iterator;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
-/** Stands in for Spark's conversion of batches to rows: each batch becomes one {@link BatchRow}. */
+/**
+ * Stands in for Spark's conversion of batches to rows, and for a projection after it: each batch
+ * becomes one {@link BatchRow}, and only the columns that are computed go row by row.
+ */
 public final class BatchesExec extends PlanNode {
   private static final long serialVersionUID = 1L;
 
   private final SparkPlan child;
-  private final Seq<Attribute> output;
-  private final List<Integer> ordinals;
+  private final Seq<NamedExpression> columns;
 
   /** Public, since Spark copies plan nodes by reflection. */
-  public BatchesExec(SparkPlan child, Seq<Attribute> output, List<Integer> ordinals) {
+  public BatchesExec(SparkPlan child, Seq<NamedExpression> columns) {
     this.child = child;
-    this.output = output;
-    this.ordinals = ordinals;
+    this.columns = columns;
   }
 
-  private record ToRow(List<Integer> ordinals)
-      implements Function1<ColumnarBatch, InternalRow>, Serializable {
+  private record ToRows(List<Integer> ordinals, Seq<Expression> computed, Seq<Attribute> input)
+      implements Function2<Object, Iterator<ColumnarBatch>, Iterator<InternalRow>>, Serializable {
     @Override
-    public InternalRow apply(ColumnarBatch batch) {
-      return new BatchRow(batch, ordinals);
+    public Iterator<InternalRow> apply(Object partition, Iterator<ColumnarBatch> batches) {
+      UnsafeProjection computation = UnsafeProjection.create(computed, input);
+      computation.initialize((Integer) partition);
+      return batches.map(batch -> new BatchRow(batch, ordinals, computation));
     }
+  }
+
+  static Expression unaliased(NamedExpression column) {
+    return column instanceof Alias alias ? alias.child() : (Expression) column;
+  }
+
+  /** Where most columns are computed, Spark's generated code does better. */
+  boolean isWorthwhile() {
+    return 2 * toRows().computed().size() <= columns.size();
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
-    return child.executeColumnar().map(new ToRow(ordinals), ClassTag.apply(InternalRow.class));
+    return child
+        .executeColumnar()
+        .mapPartitionsWithIndex(toRows(), false, ClassTag.apply(InternalRow.class));
   }
 
   @Override
@@ -51,12 +71,7 @@ public final class BatchesExec extends PlanNode {
 
   @Override
   public Seq<Attribute> output() {
-    return output;
-  }
-
-  @Override
-  public AttributeSet producedAttributes() {
-    return outputSet();
+    return Trees.seq(Trees.list(columns).stream().map(NamedExpression::toAttribute).toList());
   }
 
   @Override
@@ -66,11 +81,26 @@ public final class BatchesExec extends PlanNode {
 
   @Override
   public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return new BatchesExec(children.head(), output, ordinals);
+    return new BatchesExec(children.head(), columns);
   }
 
   @Override
   protected List<Object> arguments() {
-    return List.of(child, output, ordinals);
+    return List.of(child, columns);
+  }
+
+  private ToRows toRows() {
+    List<ExprId> available = Trees.list(child.output()).stream().map(Attribute::exprId).toList();
+    List<Integer> ordinals = new ArrayList<>();
+    List<Expression> computed = new ArrayList<>();
+    for (NamedExpression column : Trees.list(columns)) {
+      if (unaliased(column) instanceof Attribute source) {
+        ordinals.add(available.indexOf(source.exprId()));
+      } else {
+        ordinals.add(BatchRow.COMPUTED);
+        computed.add(unaliased(column));
+      }
+    }
+    return new ToRows(ordinals, Trees.seq(computed), child.output());
   }
 }

@@ -7,9 +7,6 @@ import dev.tarn.spark.write.UpsertWrite;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -26,6 +23,7 @@ import org.apache.spark.sql.execution.command.ExecutedCommandExec;
 import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
 import org.apache.spark.sql.execution.datasources.v2.WriteToDataSourceV2Exec;
 import org.apache.spark.sql.execution.streaming.sources.MicroBatchWrite;
+import scala.collection.immutable.Seq;
 
 /** Hands a write its input as the plan has it: literal rows on the driver, or whole batches. */
 final class DirectWrites extends ColumnarRule {
@@ -80,9 +78,11 @@ final class DirectWrites extends ColumnarRule {
     if (query instanceof ProjectExec project
         && project.child().nodeName().endsWith("OneRowRelation")) {
       List<NamedExpression> columns = Trees.list(project.projectList());
-      if (columns.stream().allMatch(column -> unaliased(column) instanceof Literal)) {
+      if (columns.stream().allMatch(column -> BatchesExec.unaliased(column) instanceof Literal)) {
         Object[] values =
-            columns.stream().map(column -> ((Literal) unaliased(column)).value()).toArray();
+            columns.stream()
+                .map(column -> ((Literal) BatchesExec.unaliased(column)).value())
+                .toArray();
         return Optional.of(List.of(new GenericInternalRow(values)));
       }
     }
@@ -97,26 +97,12 @@ final class DirectWrites extends ColumnarRule {
     if (!(rows instanceof ColumnarToRowExec conversion)) {
       return Optional.empty();
     }
-    List<ExprId> available = Trees.list(rows.output()).stream().map(Attribute::exprId).toList();
-    List<? extends NamedExpression> wanted =
+    Seq<NamedExpression> columns =
         query instanceof ProjectExec project
-            ? Trees.list(project.projectList())
-            : Trees.list(query.output());
-    List<Integer> ordinals =
-        wanted.stream()
-            .map(
-                column ->
-                    unaliased(column) instanceof Attribute source
-                        ? available.indexOf(source.exprId())
-                        : -1)
-            .toList();
-    return ordinals.contains(-1)
-        ? Optional.empty()
-        : Optional.of(new BatchesExec(conversion.child(), query.output(), ordinals));
-  }
-
-  private static Object unaliased(NamedExpression column) {
-    return column instanceof Alias alias ? alias.child() : column;
+            ? project.projectList()
+            : Trees.seq(List.<NamedExpression>copyOf(Trees.list(query.output())));
+    BatchesExec batches = new BatchesExec(conversion.child(), columns);
+    return batches.isWorthwhile() ? Optional.of(batches) : Optional.empty();
   }
 
   private static SparkPlan withChild(SparkPlan parent, SparkPlan child) {
