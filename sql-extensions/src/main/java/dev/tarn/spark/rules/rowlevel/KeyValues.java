@@ -10,6 +10,7 @@ import dev.tarn.format.expression.KeySet;
 import dev.tarn.format.expression.Term;
 import dev.tarn.format.schema.Type;
 import dev.tarn.format.schema.Values;
+import dev.tarn.spark.convert.SparkTerms;
 import dev.tarn.spark.convert.SparkValues;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -41,6 +42,10 @@ final class KeyValues implements Serializable {
   private int numberCount;
   private boolean overflowed;
   private boolean hasNull;
+
+  /** Whether a value is text that is not valid UTF-8, which no filter can hold. */
+  private boolean hasInexact;
+
   private @Nullable Object min;
   private @Nullable Object max;
 
@@ -67,7 +72,9 @@ final class KeyValues implements Serializable {
     if (row.isNullAt(ordinal)) {
       hasNull = true;
     } else if (!isNumber) {
-      addOther(requireNonNull(SparkValues.fromSpark(column.type(), row.get(ordinal, sourceType))));
+      Object value = row.get(ordinal, sourceType);
+      hasInexact |= !SparkTerms.isExact(column, value);
+      addOther(requireNonNull(SparkValues.fromSpark(column.type(), value)));
     } else {
       long number =
           sourceType.defaultSize() == Long.BYTES ? row.getLong(ordinal) : row.getInt(ordinal);
@@ -80,6 +87,7 @@ final class KeyValues implements Serializable {
 
   void addAll(KeyValues other) {
     hasNull |= other.hasNull;
+    hasInexact |= other.hasInexact;
     overflowed |= other.overflowed;
     widenTo(other.min);
     widenTo(other.max);
@@ -90,7 +98,9 @@ final class KeyValues implements Serializable {
   /** Passes every target row that one of these values can match, and few others. */
   Expression filter() {
     Expression values;
-    if (min == null || max == null) {
+    if (hasInexact) {
+      values = Constant.TRUE;
+    } else if (min == null || max == null) {
       values = Constant.FALSE;
     } else if (overflowed) {
       values = Expressions.between(column, typed(min), typed(max));
