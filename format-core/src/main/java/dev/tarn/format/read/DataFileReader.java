@@ -14,6 +14,7 @@ import dev.tarn.parquet.read.ReadCounters;
 import dev.tarn.parquet.vector.BatchSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -41,12 +42,18 @@ public final class DataFileReader {
 
   /** Reads the rows that match a filter and are not deleted. */
   public BatchSource open(FileRequest request, Expression filter, Deletes deletes) {
+    return open(request, filter, deletes, Optional.empty());
+  }
+
+  /** The same, for a Parquet file whose {@code content} may have been fetched already. */
+  public BatchSource open(
+      FileRequest request, Expression filter, Deletes deletes, Optional<byte[]> content) {
     try {
       List<Term> tested = new ArrayList<>();
       Expressions.forEachLeaf(filter, leaf -> tested.addAll(leaf.terms()));
       deletes.tests().forEach(test -> tested.addAll(test.terms()));
       ColumnPlan plan = new ColumnPlan(request, projection.fields(), history, tested);
-      StoredRows stored = openStored(request, plan, filter);
+      StoredRows stored = openStored(request, plan, filter, content);
       return new FileScan(request, stored, plan, projection.fields().size(), deletes, this);
     } catch (RuntimeException e) {
       throw ReadErrors.explain(request.file().path(), e);
@@ -79,12 +86,17 @@ public final class DataFileReader {
     return counters;
   }
 
-  private StoredRows openStored(FileRequest request, ColumnPlan plan, Expression filter) {
+  private StoredRows openStored(
+      FileRequest request, ColumnPlan plan, Expression filter, Optional<byte[]> content) {
     ContentFile file = request.file();
     if (plan.stored().isEmpty() && request.isWholeFile() && file.recordCount() > 0) {
       return SequentialRows.counted(file.recordCount(), filter);
     } else if (file.format() == FileFormat.PARQUET) {
-      return ParquetRows.open(request, plan, filter, this);
+      StoredFile source =
+          content
+              .map(StoredFile::inMemory)
+              .orElseGet(() -> new StoredFile(request.storage(), file.path(), file.sizeBytes()));
+      return ParquetRows.open(source, request, plan, filter, this);
     }
     // Only Parquet files are split.
     return new SequentialRows(new ForeignBatches(request, plan.stored()), 0, filter);

@@ -61,10 +61,14 @@ final class ParquetRows implements StoredRows {
   }
 
   static ParquetRows open(
-      FileRequest request, ColumnPlan plan, Expression filter, DataFileReader reader) {
+      StoredFile source,
+      FileRequest request,
+      ColumnPlan plan,
+      Expression filter,
+      DataFileReader reader) {
     ContentFile stored = request.file();
     try {
-      return open(request, stored.sizeBytes(), plan, filter, reader);
+      return openAs(source, request, plan, filter, reader);
     } catch (RuntimeException e) {
       // Some writers record a wrong length, which engines that ask for it never notice.
       long actual = request.storage().info(stored.path()).lengthBytes();
@@ -72,7 +76,12 @@ final class ParquetRows implements StoredRows {
         throw e;
       }
       try {
-        return open(request, actual, plan, filter, reader);
+        return openAs(
+            new StoredFile(request.storage(), stored.path(), actual),
+            request,
+            plan,
+            filter,
+            reader);
       } catch (RuntimeException again) {
         e.addSuppressed(again);
         throw e;
@@ -80,17 +89,16 @@ final class ParquetRows implements StoredRows {
     }
   }
 
-  private static ParquetRows open(
+  private static ParquetRows openAs(
+      StoredFile source,
       FileRequest request,
-      long lengthBytes,
       ColumnPlan plan,
       Expression filter,
       DataFileReader reader) {
-    StoredFile source = new StoredFile(request.storage(), request.file().path(), lengthBytes);
     try {
       ParquetFile file = new ParquetFile(source, reader.counters());
       if (request.file().content() == FileContent.DATA
-          && lengthBytes != request.file().sizeBytes()
+          && source.lengthBytes() != request.file().sizeBytes()
           && file.rowCount() != request.file().recordCount()) {
         throw new IllegalStateException(
             "both its length and its row count are not the recorded ones");

@@ -13,6 +13,25 @@ public record StoredFile(ReadableFile file, long lengthBytes) implements FileSou
     this(storage.open(path, lengthBytes), lengthBytes);
   }
 
+  static StoredFile inMemory(byte[] content) {
+    ReadableFile file =
+        new ReadableFile() {
+          @Override
+          public void readFully(long position, ByteBuffer target) {
+            target.put(content, (int) position, target.remaining());
+          }
+
+          @Override
+          public boolean isRemote() {
+            return false;
+          }
+
+          @Override
+          public void close() {}
+        };
+    return new StoredFile(file, content.length);
+  }
+
   @Override
   public boolean isRemote() {
     return file.isRemote();

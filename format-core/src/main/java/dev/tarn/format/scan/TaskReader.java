@@ -59,7 +59,7 @@ public record TaskReader(
 
   /** Reads one task. */
   public BatchSource read(ScanTask task) {
-    return open(newFileReader(), task, deletesOf(task));
+    return open(task, deletesOf(task));
   }
 
   /** Reads only the rows of a task that are at these positions, whether deleted or not. */
@@ -70,7 +70,7 @@ public record TaskReader(
           mask.flip(0, rowCount);
           return Arrays.copyOf(mask.toLongArray(), rowCount / Long.SIZE + 1);
         };
-    return open(newFileReader(), task, new Deletes(others, List.of()));
+    return open(task, new Deletes(others, List.of()));
   }
 
   /** Reads tasks one after another, opening each file only when its turn comes. */
@@ -81,30 +81,30 @@ public record TaskReader(
   /** The same, telling {@code onStart} of each task before its first batch. */
   public BatchSource read(List<ScanTask> tasks, ReadCounters counters, Consumer<ScanTask> onStart) {
     DataFileReader files = new DataFileReader(projection, history, counters);
+    ReadAhead ahead = new ReadAhead(tasks, file -> storage.read(file.path(), file.sizeBytes()));
     return BatchSource.concat(
         tasks,
         task -> {
           onStart.accept(task);
-          return open(files, task, deletesOf(task));
+          return files.open(requestOf(task), task.residual(), deletesOf(task), ahead.next());
         });
   }
 
-  private DataFileReader newFileReader() {
-    return new DataFileReader(projection, history, new ReadCounters());
+  private BatchSource open(ScanTask task, Deletes deletes) {
+    return new DataFileReader(projection, history, new ReadCounters())
+        .open(requestOf(task), task.residual(), deletes);
   }
 
-  private BatchSource open(DataFileReader files, ScanTask task, Deletes deletes) {
-    FileRequest request =
-        new FileRequest(
-            storage,
-            task.file(),
-            task.start(),
-            task.length(),
-            mapping,
-            ignoresFileIds,
-            constantsOf(task.file()),
-            task.dataSequenceNumber());
-    return files.open(request, task.residual(), deletes);
+  private FileRequest requestOf(ScanTask task) {
+    return new FileRequest(
+        storage,
+        task.file(),
+        task.start(),
+        task.length(),
+        mapping,
+        ignoresFileIds,
+        constantsOf(task.file()),
+        task.dataSequenceNumber());
   }
 
   private Deletes deletesOf(ScanTask task) {

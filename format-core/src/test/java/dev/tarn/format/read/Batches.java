@@ -10,12 +10,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of single values, to and from batches. */
-final class Batches {
+public final class Batches {
   private static final int BATCH_ROWS = 100;
 
   private Batches() {}
 
-  static BatchSource of(Schema schema, List<List<@Nullable Object>> rows) {
+  public static BatchSource of(Schema schema, List<List<@Nullable Object>> rows) {
     return new BatchSource() {
       private int next;
 
@@ -36,7 +36,7 @@ final class Batches {
     };
   }
 
-  static List<List<@Nullable Object>> rowsOf(Schema schema, BatchSource source) {
+  public static List<List<@Nullable Object>> rowsOf(Schema schema, BatchSource source) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     try (source) {
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
