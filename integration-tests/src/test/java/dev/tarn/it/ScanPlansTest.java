@@ -81,5 +81,14 @@ class ScanPlansTest {
     String evens =
         IntStream.range(0, 100_000).mapToObj(i -> String.valueOf(2 * i)).collect(joining(","));
     assertThat(LAKE.rows("SELECT id FROM t WHERE id IN (" + evens + ")")).hasSize(150);
+    assertThat(LAKE.rows("SELECT id FROM t WHERE " + balancedOr(0, 1_000))).hasSize(200);
+  }
+
+  /** Spark itself recurses once for each level of nesting, so the terms form a shallow tree. */
+  private static String balancedOr(int from, int to) {
+    int middle = (from + to) / 2;
+    return middle == from
+        ? "id >= %d AND id <= %d".formatted(3 * from, 3 * from + 1)
+        : "(%s OR %s)".formatted(balancedOr(from, middle), balancedOr(middle, to));
   }
 }

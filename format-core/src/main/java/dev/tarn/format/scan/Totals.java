@@ -62,16 +62,16 @@ public final class Totals {
       return null;
     }
     List<ScanTask> tasks = scan.withStatistics(fieldIds).plan().tasks();
-    if (!tasks.stream().allMatch(FileFacts::canBeCounted)
-        || tasks.stream().mapToLong(FileFacts::deleteFilesToRead).sum() > MAX_DELETE_FILES_READ) {
+    if (!tasks.stream().allMatch(LiveRows::canBeCounted)
+        || tasks.stream().mapToLong(LiveRows::deleteFilesToRead).sum() > MAX_DELETE_FILES_READ) {
       return null;
     }
     int threads =
-        tasks.stream().anyMatch(each -> FileFacts.deleteFilesToRead(each) > 0)
+        tasks.stream().anyMatch(each -> LiveRows.deleteFilesToRead(each) > 0)
             ? Parallel.MAX_THREADS
             : 1;
-    List<FileFacts> files = Parallel.map(tasks, threads, task -> FileFacts.of(scan, task));
-    Map<PartitionTuple, List<FileFacts>> byGroup = group(files, groups);
+    List<LiveRows> files = Parallel.map(tasks, threads, task -> LiveRows.of(scan, task));
+    Map<PartitionTuple, List<LiveRows>> byGroup = group(files, groups);
     return byGroup == null ? null : aggregate(byGroup, aggregates);
   }
 
@@ -82,7 +82,8 @@ public final class Totals {
     long rows = 0;
     for (ManifestFile manifest :
         new Manifests(scan.storage(), scan.table()).list(scan.snapshot())) {
-      if (manifest.content() == ManifestFile.Content.DELETES && manifest.liveFiles() > 0) {
+      boolean deletes = manifest.content() == ManifestFile.Content.DELETES;
+      if (deletes ? manifest.liveFiles() > 0 : manifest.liveRows() < 0) {
         return null;
       }
       rows += manifest.liveRows();
@@ -97,16 +98,16 @@ public final class Totals {
             .anyMatch(field -> field.isIdentity() && field.sourceId() == column.fieldId());
   }
 
-  private static @Nullable Map<PartitionTuple, List<FileFacts>> group(
-      List<FileFacts> files, List<Term> columns) {
-    Map<PartitionTuple, List<FileFacts>> groups = new LinkedHashMap<>();
+  private static @Nullable Map<PartitionTuple, List<LiveRows>> group(
+      List<LiveRows> files, List<Term> columns) {
+    Map<PartitionTuple, List<LiveRows>> groups = new LinkedHashMap<>();
     if (columns.isEmpty()) {
       groups.put(PartitionTuple.EMPTY, new ArrayList<>());
     }
-    for (FileFacts file : files) {
+    for (LiveRows file : files) {
       if (!columns.stream().allMatch(file::isConstant)) {
         return null;
-      } else if (file.liveRows() > 0) {
+      } else if (file.count() > 0) {
         PartitionTuple key = PartitionTuple.of(columns.stream().map(file::constant).toArray());
         groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(file);
       }
@@ -115,9 +116,9 @@ public final class Totals {
   }
 
   private static @Nullable List<PartitionTuple> aggregate(
-      Map<PartitionTuple, List<FileFacts>> groups, List<Aggregate> aggregates) {
+      Map<PartitionTuple, List<LiveRows>> groups, List<Aggregate> aggregates) {
     List<PartitionTuple> rows = new ArrayList<>();
-    for (Map.Entry<PartitionTuple, List<FileFacts>> group : groups.entrySet()) {
+    for (Map.Entry<PartitionTuple, List<LiveRows>> group : groups.entrySet()) {
       List<@Nullable Object> row = new ArrayList<>();
       IntStream.range(0, group.getKey().size()).forEach(at -> row.add(group.getKey().get(at)));
       for (Aggregate aggregate : aggregates) {
@@ -136,10 +137,10 @@ public final class Totals {
   }
 
   private static boolean addCount(
-      List<FileFacts> files, @Nullable Term column, List<@Nullable Object> row) {
+      List<LiveRows> files, @Nullable Term column, List<@Nullable Object> row) {
     long total = 0;
-    for (FileFacts file : files) {
-      long count = column == null ? file.liveRows() : file.countValues(column);
+    for (LiveRows file : files) {
+      long count = column == null ? file.count() : file.countValues(column);
       if (count < 0) {
         return false;
       }
@@ -153,10 +154,10 @@ public final class Totals {
    * very value.
    */
   private static boolean addExtreme(
-      List<FileFacts> files, Term column, int direction, List<@Nullable Object> row) {
+      List<LiveRows> files, Term column, int direction, List<@Nullable Object> row) {
     Object extreme = null;
     boolean occurs = true;
-    for (FileFacts file : files) {
+    for (LiveRows file : files) {
       ColumnBounds bounds = file.bounds(column);
       Object bound = direction > 0 ? bounds.upper() : bounds.lower();
       if (bounds.mayHaveNan() || (bounds.mayHaveValues() && bound == null)) {

@@ -4,7 +4,6 @@ import dev.tarn.parquet.read.ReadCounters;
 import dev.tarn.parquet.read.ReadCounters.Counter;
 import java.util.List;
 import org.apache.spark.sql.connector.metric.CustomMetric;
-import org.apache.spark.sql.connector.metric.CustomSumMetric;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 
 /** What tasks read and skipped, for the Spark UI, which needs a class for each metric. */
@@ -29,32 +28,17 @@ public final class ReadMetrics {
   static CustomTaskMetric[] valuesOf(ReadCounters counters) {
     CustomTaskMetric[] values = new CustomTaskMetric[ALL.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = new Value(ALL.get(i).name(), counters.get(ALL.get(i).counter));
+      values[i] = ALL.get(i).withValue(counters.get(ALL.get(i).counter));
     }
     return values;
   }
 
-  private record Value(String name, long value) implements CustomTaskMetric {}
-
-  private abstract static class Metric extends CustomSumMetric {
+  private abstract static class Metric extends NamedMetric {
     private final Counter counter;
-    private final String name;
-    private final String description;
 
     Metric(Counter counter, String name, String description) {
+      super(name, description);
       this.counter = counter;
-      this.name = name;
-      this.description = description;
-    }
-
-    @Override
-    public String name() {
-      return name;
-    }
-
-    @Override
-    public String description() {
-      return description;
     }
   }
 

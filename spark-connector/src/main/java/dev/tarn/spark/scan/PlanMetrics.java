@@ -1,10 +1,10 @@
 package dev.tarn.spark.scan;
 
 import dev.tarn.format.scan.ScanPlan;
+import dev.tarn.spark.read.NamedMetric;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import org.apache.spark.sql.connector.metric.CustomSumMetric;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 
 /** What planning read and skipped, for the Spark UI. Spark wants a public class for each number. */
@@ -25,32 +25,17 @@ public final class PlanMetrics {
 
   static CustomTaskMetric[] of(ScanPlan plan) {
     return supported()
-        .map(metric -> new Value(metric.name(), metric.value.applyAsLong(plan)))
+        .map(metric -> metric.withValue(metric.value.applyAsLong(plan)))
         .toArray(CustomTaskMetric[]::new);
   }
 
-  private record Value(String name, long value) implements CustomTaskMetric {}
-
   /** One number about a plan. */
-  public abstract static class Metric extends CustomSumMetric {
-    private final String name;
-    private final String description;
+  public abstract static class Metric extends NamedMetric {
     private final ToLongFunction<ScanPlan> value;
 
     Metric(String name, String description, ToLongFunction<ScanPlan> value) {
-      this.name = name;
-      this.description = description;
+      super(name, description);
       this.value = value;
-    }
-
-    @Override
-    public String name() {
-      return name;
-    }
-
-    @Override
-    public String description() {
-      return description;
     }
   }
 

@@ -25,7 +25,7 @@ import scala.Option;
  */
 final class PreferHashJoins extends Rule<LogicalPlan> {
   /** A hash table cannot spill, so it gets this small a share of what a task can count on. */
-  private static final int MEMORY_SHARE = 8;
+  private static final int MEMORY_SHARE = 16;
 
   private static final long MAX_TABLE_BYTES = 256 << 20;
 

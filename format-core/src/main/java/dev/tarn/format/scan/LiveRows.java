@@ -15,11 +15,13 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** What is certain about the live rows of one data file, without opening it. */
-record FileFacts(ContentFile file, PartitionSpec spec, long liveRows, boolean exactBounds) {
+record LiveRows(ContentFile file, PartitionSpec spec, long count, boolean exactBounds) {
 
   /** Whether every row passes the filter, and only positions are deleted. */
   static boolean canBeCounted(ScanTask task) {
-    return task.residual() == Constant.TRUE
+    // Early imports of Avro files recorded -1 rows.
+    return task.file().recordCount() >= 0
+        && task.residual() == Constant.TRUE
         && task.deletes().stream().allMatch(each -> each.content() == FileContent.POSITION_DELETES);
   }
 
@@ -28,14 +30,14 @@ record FileFacts(ContentFile file, PartitionSpec spec, long liveRows, boolean ex
     return task.deletes().stream().filter(each -> !each.isDeletionVector()).count();
   }
 
-  static FileFacts of(TableScan scan, ScanTask task) {
+  static LiveRows of(TableScan scan, ScanTask task) {
     ContentFile file = task.file();
     long deleted =
         deleteFilesToRead(task) == 0
             ? task.deletes().stream().mapToLong(ContentFile::recordCount).sum()
             : PositionDeletes.load(scan.storage(), file.path(), task.deletes())
                 .countBetween(0, file.recordCount());
-    return new FileFacts(
+    return new LiveRows(
         file,
         scan.table().spec(file.specId()),
         file.recordCount() - deleted,
@@ -68,20 +70,20 @@ record FileFacts(ContentFile file, PartitionSpec spec, long liveRows, boolean ex
     boolean signedZero = column.type().isFloatingPoint() && ((Number) bound).doubleValue() == 0;
     boolean mayBeCut = bound instanceof String || bound instanceof ByteBuffer;
     return isConstant(column)
-        || (exactBounds && liveRows == file.recordCount() && !signedZero && !mayBeCut);
+        || (exactBounds && count == file.recordCount() && !signedZero && !mayBeCut);
   }
 
   /** How many live rows are not NULL in this column, or -1 if that is not known. */
   long countValues(Term column) {
     ColumnBounds bounds = bounds(column);
     if (!bounds.mayHaveNull() || !(bounds.mayHaveValues() || bounds.mayHaveNan())) {
-      return bounds.mayHaveNull() ? 0 : liveRows;
+      return bounds.mayHaveNull() ? 0 : count;
     }
     ColumnStatistics statistics =
         file.statistics().getOrDefault(column.fieldId(), ColumnStatistics.UNKNOWN);
     Long values = statistics.valueCount();
     Long nulls = statistics.nullCount();
-    return values == null || nulls == null || liveRows != file.recordCount() ? -1 : values - nulls;
+    return values == null || nulls == null || count != file.recordCount() ? -1 : values - nulls;
   }
 
   private int partitionPosition(Term column) {
