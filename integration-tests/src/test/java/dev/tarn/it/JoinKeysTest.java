@@ -77,6 +77,20 @@ class JoinKeysTest {
   }
 
   @Test
+  void measuredSizesReplaceSortsAndShuffles() {
+    LAKE.run("SET spark.sql.autoBroadcastJoinThreshold = -1");
+    Dataset<Row> rows =
+        LAKE.spark()
+            .sql(
+                "SELECT shop, count(*) FROM sales JOIN baskets USING (basket) GROUP BY shop ORDER"
+                    + " BY shop DESC");
+    assertThat(rows.collectAsList()).hasSize(100).first().hasToString("[99,600]");
+    assertThat(rows.queryExecution().executedPlan().toString().split("Initial Plan", -1)[0])
+        .contains("ShuffledHashJoin")
+        .doesNotContain("rangepartitioning");
+  }
+
+  @Test
   void tablesThatArePartitionedAlikeJoinWithoutAShuffle() {
     Lake lake = Lake.create();
     lake.run(

@@ -10,18 +10,19 @@ import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import scala.Option;
 
 /**
  * Makes the scans on the large side of a join wait for the keys of its small side. It runs each
@@ -88,15 +89,22 @@ final class PlanJoinKeys extends Rule<SparkPlan> {
       return source.mapChildren(PlanJoinKeys::withFilteredGroupsMeasured);
     }
     SparkPlan rows = source instanceof ProjectExec project ? project.child() : source;
-    boolean worthIt =
-        rows instanceof FilterExec filter
-            && filter.child() instanceof BaseAggregateExec
-            && !RowEstimate.onlyDropsNulls(filter.condition())
-            && source.outputPartitioning() instanceof HashPartitioning
-            && RowEstimate.of(source).rows() <= KeySource.MAX_KEYS;
-    return worthIt
-        ? new ShuffleExchangeExec(
-            source.outputPartitioning(), source, ENSURE_REQUIREMENTS$.MODULE$, Option.empty())
+    if (!(rows instanceof FilterExec filter
+        && filter.child() instanceof BaseAggregateExec aggregate
+        && !RowEstimate.onlyDropsNulls(filter.condition())
+        && source.outputPartitioning() instanceof HashPartitioning keys
+        && RowEstimate.of(source).rows() <= KeySource.MAX_KEYS)) {
+      return source;
+    }
+    // The aggregate's own shuffle is the pattern, as the constructor differs between versions.
+    SparkPlan pattern =
+        aggregate.child() instanceof ShuffleQueryStageExec stage
+            ? (SparkPlan) stage.shuffle()
+            : aggregate.child();
+    return pattern instanceof ShuffleExchangeExec shuffle
+            && shuffle.shuffleOrigin() instanceof ENSURE_REQUIREMENTS$
+        ? Trees.withArgument(
+            pattern.withNewChildren(Trees.seq(List.of(source))), Partitioning.class, keys)
         : source;
   }
 

@@ -9,7 +9,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.PREFER_SHUFFLE_HASH$;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_HASH$;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
@@ -43,8 +42,11 @@ final class PreferHashJoins extends Rule<LogicalPlan> {
     }
     // Once both sides are shuffled, a broadcast saves nothing and takes a job of its own.
     boolean shuffled = isShuffledFor(join, join.left()) && isShuffledFor(join, join.right());
-    JoinStrategyHint strategy = shuffled ? SHUFFLE_HASH$.MODULE$ : PREFER_SHUFFLE_HASH$.MODULE$;
-    Option<HintInfo> prefer = Option.apply(new HintInfo(Option.apply(strategy)));
+    if (!shuffled && join.children().exists(this::canBeBroadcast)) {
+      return join;
+    }
+    Option<HintInfo> prefer =
+        Option.apply(new HintInfo(Option.<JoinStrategyHint>apply(SHUFFLE_HASH$.MODULE$)));
     boolean left = !isForced(hint.leftHint()) && fitsInMemory(join.left());
     boolean right = !isForced(hint.rightHint()) && fitsInMemory(join.right());
     return left || right
@@ -53,6 +55,10 @@ final class PreferHashJoins extends Rule<LogicalPlan> {
             JoinHint.class,
             new JoinHint(left ? prefer : hint.leftHint(), right ? prefer : hint.rightHint()))
         : join;
+  }
+
+  private boolean canBeBroadcast(LogicalPlan side) {
+    return side.stats().sizeInBytes().doubleValue() <= conf().autoBroadcastJoinThreshold();
   }
 
   private static boolean isShuffledFor(Join join, LogicalPlan side) {
@@ -74,10 +80,7 @@ final class PreferHashJoins extends Rule<LogicalPlan> {
    * Hash hints stay in the plan from one round of planning to the next; any other is the user's.
    */
   private static boolean hasOtherStrategy(Option<HintInfo> hint) {
-    return !isForced(hint)
-        && hint.exists(
-            info ->
-                info.strategy().exists(strategy -> !(strategy instanceof PREFER_SHUFFLE_HASH$)));
+    return !isForced(hint) && hint.exists(info -> info.strategy().isDefined());
   }
 
   private boolean fitsInMemory(LogicalPlan side) {
