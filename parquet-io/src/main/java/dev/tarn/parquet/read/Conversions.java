@@ -8,6 +8,7 @@ import dev.tarn.parquet.vector.IntVector;
 import dev.tarn.parquet.vector.LongVector;
 import dev.tarn.parquet.vector.Vector;
 import java.math.BigInteger;
+import java.util.function.LongUnaryOperator;
 import org.apache.parquet.io.ParquetDecodingException;
 
 /** The conversions between the forms in which one value may be stored. All keep values in order. */
@@ -40,15 +41,7 @@ public final class Conversions {
 
   /** Multiplies longs, and fails on overflow. */
   public static Conversion multiply(long factor) {
-    return new Conversion(
-        LongVector::new,
-        (from, to, count) -> {
-          long[] source = ((LongVector) from).values();
-          long[] target = ((LongVector) to).values();
-          for (int row = 0; row < count; row++) {
-            target[row] = from.isNull(row) ? 0 : Math.multiplyExact(source[row], factor);
-          }
-        });
+    return onLongs(value -> Math.multiplyExact(value, factor));
   }
 
   /** Multiplies big-endian numbers. */
@@ -67,15 +60,7 @@ public final class Conversions {
 
   /** Divides longs, rounding down. */
   public static Conversion divide(long divisor) {
-    return new Conversion(
-        LongVector::new,
-        (from, to, count) -> {
-          long[] source = ((LongVector) from).values();
-          long[] target = ((LongVector) to).values();
-          for (int row = 0; row < count; row++) {
-            target[row] = Math.floorDiv(source[row], divisor);
-          }
-        });
+    return onLongs(value -> Math.floorDiv(value, divisor));
   }
 
   /** From INT96, a time of day and a Julian day, to units of so many nanoseconds since 1970. */
@@ -93,6 +78,18 @@ public final class Conversions {
               // Spark's writer wraps around for far dates, and only the same wrap undoes that.
               target[row] = days * unitsPerDay + Bytes.getLong(source.data(), start) / nanosPerUnit;
             }
+          }
+        });
+  }
+
+  private static Conversion onLongs(LongUnaryOperator operator) {
+    return new Conversion(
+        LongVector::new,
+        (from, to, count) -> {
+          long[] source = ((LongVector) from).values();
+          long[] target = ((LongVector) to).values();
+          for (int row = 0; row < count; row++) {
+            target[row] = from.isNull(row) ? 0 : operator.applyAsLong(source[row]);
           }
         });
   }
