@@ -3,6 +3,7 @@ package dev.tarn.spark.rules.rowlevel;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.expression.Expression;
+import dev.tarn.spark.compat.SizedRdd;
 import dev.tarn.spark.compat.Trees;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -14,25 +15,19 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
-import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.Function2;
-import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
-import scala.math.BigInt;
 import scala.reflect.ClassTag;
 
 /**
@@ -80,28 +75,12 @@ final class HeldSource implements AutoCloseable {
       RDD<InternalRow> again =
           blocks.mapPartitionsWithIndex(
               new Unpack(schema.size(), checksums), false, ClassTag.apply(InternalRow.class));
-      return new HeldSource(planOf(query, again, total.sizeBytes()), total, blocks);
+      return new HeldSource(
+          SizedRdd.plan(query.sparkSession(), again, schema, total.sizeBytes()), total, blocks);
     } catch (RuntimeException e) {
       blocks.unpersist(false);
       throw e;
     }
-  }
-
-  private static LogicalPlan planOf(QueryExecution query, RDD<InternalRow> rows, long sizeBytes) {
-    Statistics size =
-        new Statistics(
-            BigInt.apply(sizeBytes), Option.empty(), AttributeMap$.MODULE$.empty(), false);
-    return new LogicalRDD(
-        Trees.seq(
-            Trees.list(query.analyzed().output()).stream().map(Attribute::newInstance).toList()),
-        rows,
-        new UnknownPartitioning(0),
-        Trees.seq(List.of()),
-        false,
-        Option.empty(),
-        query.sparkSession(),
-        Option.apply(size),
-        Option.empty());
   }
 
   long sizeBytes() {
