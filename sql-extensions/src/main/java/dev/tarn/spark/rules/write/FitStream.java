@@ -1,6 +1,7 @@
 package dev.tarn.spark.rules.write;
 
 import dev.tarn.format.catalog.Table;
+import dev.tarn.spark.compat.WritePlans;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.source.WriteOptions;
 import dev.tarn.spark.table.TarnTable;
@@ -29,7 +30,7 @@ final class FitStream extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     if (!(plan instanceof WriteToMicroBatchDataSource batch
-            && batch.table() instanceof TarnTable table)
+            && WritePlans.sink(batch) instanceof TarnTable table)
         || !batch.query().resolved()
         || isUpsert(batch)) {
       return plan;
@@ -39,15 +40,10 @@ final class FitStream extends Rule<LogicalPlan> {
         DataSourceV2Relation.create(
             new TarnTable(reloaded(table.handle())), Option.empty(), Option.empty());
     LogicalPlan analyzed =
-        session
-            .sessionState()
-            .analyzer()
-            .execute(AppendData.byName(current, batch.query(), batch.writeOptions()));
+        session.sessionState().analyzer().execute(WritePlans.asAppend(batch, current));
     session.sessionState().analyzer().checkAnalysis(analyzed);
     AppendData append = (AppendData) analyzed;
-    LogicalPlan withRows = WriteCommands.replacing(plan, batch.query(), append.query());
-    return WriteCommands.replacing(
-        withRows, table, ((DataSourceV2Relation) append.table()).table());
+    return WritePlans.with(batch, ((DataSourceV2Relation) append.table()).table(), append.query());
   }
 
   /** An upsert's MERGE does all this itself. */

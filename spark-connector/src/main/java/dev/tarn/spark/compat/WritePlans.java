@@ -1,0 +1,51 @@
+package dev.tarn.spark.compat;
+
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.AppendData;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.streaming.sources.WriteToMicroBatchDataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The plans of appends and of micro-batches, whose parts changed in Spark 4.2. */
+public final class WritePlans {
+  private WritePlans() {}
+
+  /** An append by name of a micro-batch's rows. From 4.2 it takes a flag for schema evolution. */
+  public static AppendData asAppend(WriteToMicroBatchDataSource batch, DataSourceV2Relation table) {
+    Method byName =
+        Arrays.stream(AppendData.class.getMethods())
+            .filter(method -> method.getName().equals("byName"))
+            .findFirst()
+            .orElseThrow();
+    Object[] arguments = {table, batch.query(), batch.writeOptions(), false};
+    try {
+      return (AppendData) byName.invoke(null, Arrays.copyOf(arguments, byName.getParameterCount()));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot plan an append on this version of Spark", e);
+    }
+  }
+
+  /** The table that a micro-batch goes to. From 4.2 the plan holds it inside a relation. */
+  public static @Nullable Table sink(WriteToMicroBatchDataSource batch) {
+    if (batch.productElement(0) instanceof DataSourceV2Relation relation) {
+      return relation.table();
+    }
+    return batch.productElement(1) instanceof Table table ? table : null;
+  }
+
+  /** The same micro-batch, with other rows for another version of its table. */
+  public static LogicalPlan with(WriteToMicroBatchDataSource batch, Table sink, LogicalPlan rows) {
+    Object[] arguments = new Object[batch.productArity()];
+    Arrays.setAll(arguments, batch::productElement);
+    if (arguments[0] instanceof DataSourceV2Relation relation) {
+      arguments[0] = DataSourceV2Relation.create(sink, relation.catalog(), relation.identifier());
+    } else {
+      arguments[1] = sink;
+    }
+    return batch.makeCopy(arguments).withNewChildren(Trees.seq(List.of(rows)));
+  }
+}
