@@ -1,6 +1,5 @@
 package dev.tarn.spark;
 
-import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.commit.Committed;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
@@ -11,7 +10,7 @@ import dev.tarn.spark.delta.DeletesBeforePublishing;
 import dev.tarn.spark.delta.DeltaNames;
 import dev.tarn.spark.function.Functions;
 import dev.tarn.spark.procedure.Procedures;
-import dev.tarn.spark.source.CachedTables;
+import dev.tarn.spark.source.SessionTransaction;
 import dev.tarn.spark.source.SparkCatalogOptions;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.table.DdlErrors;
@@ -42,7 +41,6 @@ import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.connector.catalog.procedures.UnboundProcedure;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /** The value of {@code spark.sql.catalog.<name>}: a Spark catalog of Iceberg tables. */
 public class TarnCatalog extends NamespaceCatalog
@@ -75,11 +73,13 @@ public class TarnCatalog extends NamespaceCatalog
   @Override
   public Table loadTable(Identifier identifier) throws NoSuchTableException {
     TableName name = TableLoader.nameOf(identifier);
-    CachedTables.dropIf(session(), name(), name, this::crossesTransaction);
-    return loader()
-        .load(name, Travel.NONE)
-        .or(() -> loader().loadView(name))
-        .orElseThrow(() -> new NoSuchTableException(identifier));
+    Table table =
+        loader()
+            .load(name, Travel.NONE)
+            .or(() -> loader().loadView(name))
+            .orElseThrow(() -> new NoSuchTableException(identifier));
+    SessionTransaction.uncacheIfInUse(session(), name(), name);
+    return table;
   }
 
   @Override
@@ -194,15 +194,6 @@ public class TarnCatalog extends NamespaceCatalog
   @Override
   public UnboundProcedure loadProcedure(Identifier identifier) {
     return Procedures.load(identifier, this, catalog());
-  }
-
-  /** Whether using this cached version would take rows into a transaction, or out of one. */
-  private boolean crossesTransaction(DataSourceV2Relation cached) {
-    if (!(cached.table() instanceof TarnTable table)) {
-      return false;
-    }
-    Catalog origin = table.handle().catalog();
-    return (origin.isProvisional() || catalog().isProvisional()) && !origin.equals(catalog());
   }
 
   private TableLoader loader() {

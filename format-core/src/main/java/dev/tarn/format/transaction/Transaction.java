@@ -13,10 +13,11 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.TableName;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public final class Transaction extends RowsOnlyCatalog {
 
   private final Catalog catalog;
   private final @Nullable Function<TableName, Optional<Table>> frozen;
-  private final Map<TableName, TableInTransaction> tables = new LinkedHashMap<>();
+  private final Map<TableName, TableInTransaction> tables = new ConcurrentHashMap<>();
   private boolean ended;
 
   public Transaction(Catalog catalog) {
@@ -86,6 +87,14 @@ public final class Transaction extends RowsOnlyCatalog {
   @Override
   public boolean isProvisional() {
     return true;
+  }
+
+  /**
+   * The tables that the transaction has looked up so far. It does not wait for a statement that is
+   * running.
+   */
+  public Set<TableName> usedTables() {
+    return Set.copyOf(tables.keySet());
   }
 
   /** The tables that the transaction has changed so far. */

@@ -7,11 +7,13 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.transaction.Transaction;
+import dev.tarn.spark.compat.Trees;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.classic.SparkSession;
 
 /**
@@ -59,6 +61,30 @@ public final class SessionTransaction {
     Optional.ofNullable(OPEN.asMap().remove(spark)).ifPresent(open -> open.end(spark));
   }
 
+  /**
+   * Keeps a table out of Spark's cache while any transaction uses it. All sessions share that
+   * cache, and Spark prefers it to the catalog, so it would carry rows into and out of
+   * transactions.
+   */
+  public static void uncacheIfInUse(SparkSession spark, String catalogName, TableName table) {
+    boolean inUse =
+        OPEN.asMap().values().stream()
+            .map(open -> open.parts().get(catalogName))
+            .anyMatch(
+                transaction -> transaction != null && transaction.usedTables().contains(table));
+    if (inUse) {
+      uncache(spark, catalogName, table);
+    }
+  }
+
+  private static void uncache(SparkSession spark, String catalogName, TableName table) {
+    List<String> name = Stream.concat(Stream.of(catalogName), table.parts().stream()).toList();
+    spark
+        .sharedState()
+        .cacheManager()
+        .uncacheTableOrView(spark, Trees.seq(name), /* cascade= */ true, /* blocking= */ false);
+  }
+
   /** Refuses a change to a second catalog, since two cannot commit together. */
   static void checkMayChange(Transaction transaction, TableName table) {
     for (SessionTransaction open : OPEN.asMap().values()) {
@@ -94,9 +120,7 @@ public final class SessionTransaction {
         .forEach(
             (catalogName, transaction) -> {
               transaction.close();
-              transaction
-                  .changedTables()
-                  .forEach(table -> CachedTables.drop(spark, catalogName, table));
+              transaction.usedTables().forEach(table -> uncache(spark, catalogName, table));
             });
   }
 }

@@ -6,13 +6,14 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
-import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
@@ -47,9 +48,9 @@ public final class EvolvingCatalog implements TableCatalog {
        */
       @Override
       public Column[] columns() {
-        return CatalogV2Util.structTypeToV2Columns(
-            CharVarcharUtils.replaceCharVarcharWithStringInSchema(
-                CatalogV2Util.v2ColumnsToStructType(super.columns())));
+        return Arrays.stream(super.columns())
+            .map(EvolvingCatalog::withLengthsInMetadata)
+            .toArray(Column[]::new);
       }
     };
   }
@@ -85,6 +86,20 @@ public final class EvolvingCatalog implements TableCatalog {
   @Override
   public void renameTable(Identifier from, Identifier to) {
     throw notACatalog();
+  }
+
+  private static Column withLengthsInMetadata(Column column) {
+    StructField plain =
+        CharVarcharUtils.replaceCharVarcharWithStringInSchema(
+                new StructType().add(column.name(), column.dataType()))
+            .fields()[0];
+    return Column.create(
+        column.name(),
+        plain.dataType(),
+        column.nullable(),
+        column.comment(),
+        column.defaultValue(),
+        plain.metadata().json());
   }
 
   /** That a source of literals has no nulls says nothing about later rows. */
