@@ -6,13 +6,14 @@ import dev.tarn.format.error.TarnException;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.MetadataColumns;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.SparkMetadataColumn;
 import dev.tarn.spark.convert.SparkTypes;
 import dev.tarn.spark.source.TableHandle;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
@@ -47,7 +48,7 @@ public final class ChangesTable implements SupportsRead, SupportsMetadataColumns
 
   @Override
   public Column[] columns() {
-    return CatalogV2Util.structTypeToV2Columns(SparkTypes.toSpark(visibleColumns()));
+    return ColumnDeclarations.columns(Schema.of(visibleColumns()), Map.of());
   }
 
   @Override

@@ -2,14 +2,13 @@ package dev.tarn.spark.delta;
 
 import dev.tarn.foreign.delta.DeltaTables;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.SparkTransforms;
-import dev.tarn.spark.convert.SparkTypes;
 import dev.tarn.spark.scan.TarnScanBuilder;
 import dev.tarn.spark.source.TableHandle;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
-import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
@@ -42,7 +41,7 @@ final class DeltaTable
 
   @Override
   public Column[] columns() {
-    return CatalogV2Util.structTypeToV2Columns(SparkTypes.toSpark(handle.schema()));
+    return ColumnDeclarations.columns(handle.schema(), Map.of());
   }
 
   @Override
