@@ -38,7 +38,10 @@ final class Incremental {
     Table table = trial.tables().unused();
     trial.tables().load(Api.SQL, table, Shapes.LINEITEM, trial.source().limit(0));
     timeBatches(
-        trial, table, writer -> writer.toTable(table.toString()), run -> smallBatch(trial, run));
+        trial,
+        table,
+        writer -> writer.format(trial.engine().label()).toTable(table.toString()),
+        run -> smallBatch(trial, run));
   }
 
   /** The peers have no upserting sink, so they run a MERGE for each batch. */

@@ -62,7 +62,8 @@ public final class SpecUpdate {
   public SpecUpdate add(NamedTerm term, @Nullable String chosenName) {
     int sourceId = term.sourceIn(schema).id();
     checkIsNew(fields, sourceId, term);
-    // From version 2 on, a field that the table had before must get its old id back.
+    // From version 2 on, a field that the table had before must get its old id back. Under
+    // another name it is another field: Iceberg's connector fails on an id with two names.
     Optional<PartitionField> earlier =
         base.specs().stream()
             .flatMap(spec -> spec.fields().stream())
@@ -71,6 +72,7 @@ public final class SpecUpdate {
                     base.formatVersion() > 1
                         && field.sourceId() == sourceId
                         && field.transform().equals(term.transform()))
+            .filter(field -> chosenName == null || chosenName.equals(field.name()))
             .reduce((older, newer) -> newer);
     String name =
         chosenName != null

@@ -27,6 +27,7 @@ record Checks(Subject table, Dice dice) {
     rows(Engine.TARN, "SELECT * FROM t", model);
     Condition where = Condition.random(dice, model);
     shortcuts("t", model, where);
+    table.usableByIceberg &= model.paths().stream().noneMatch(this::mayBeAllPartitionValues);
     if (table.usableByIceberg) {
       rows(Engine.ICEBERG, "SELECT * FROM t", model);
       pruningByIceberg(model);
@@ -46,6 +47,13 @@ record Checks(Subject table, Dice dice) {
           rows(Engine.TARN, "SELECT * FROM t VERSION AS OF " + id, model);
           shortcuts("t VERSION AS OF " + id, model, Condition.random(dice, model));
         });
+  }
+
+  /** Iceberg fills such a struct from the partition, and so never reads it as NULL. */
+  private boolean mayBeAllPartitionValues(FieldPath path) {
+    Column field = path.field();
+    return field.kind() == Kind.STRUCT
+        && field.fields().stream().map(Column::id).allMatch(table.layoutSources::contains);
   }
 
   /** A query that Tarn may answer without reading every row. */

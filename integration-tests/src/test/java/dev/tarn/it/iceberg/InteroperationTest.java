@@ -6,6 +6,7 @@ import dev.tarn.it.Engine;
 import dev.tarn.it.Lake;
 import dev.tarn.it.Session;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -89,6 +90,34 @@ class InteroperationTest {
       String lineage = "SELECT id, _row_id, _last_updated_sequence_number FROM t ORDER BY id";
       assertThat(first.rows(lineage)).isEqualTo(second.rows(lineage));
     }
+  }
+
+  @Test
+  void icebergMaintainsTableWhosePartitionFieldCameBackUnderAnotherName() {
+    Lake lake = Lake.hadoop();
+    lake.run(
+        "CREATE TABLE t (id INT) PARTITIONED BY (truncate(10, id))",
+        "INSERT INTO t VALUES (1), (2)",
+        "DELETE FROM t WHERE id = 1",
+        "ALTER TABLE t DROP PARTITION FIELD truncate(10, id)",
+        "ALTER TABLE t ADD PARTITION FIELD truncate(10, id) AS tens");
+    lake.iceberg()
+        .run("CALL system.rewrite_position_delete_files('t', map('rewrite-all', 'true'))");
+    assertBothRead(lake, List.of("2"));
+  }
+
+  @Test
+  void compactsFileOfOlderSpecWhoseRowsIcebergAllDeleted() {
+    Lake lake = Lake.hadoop();
+    lake.run(
+        "CREATE TABLE t (id INT, part INT)",
+        "INSERT INTO t VALUES (1, 1), (2, 2)",
+        "ALTER TABLE t ADD PARTITION FIELD part");
+    lake.iceberg().run("DELETE FROM t WHERE id % 5 > 0");
+    String files = "SELECT count(*) FROM " + lake.namespace() + ".t.files";
+    assertThat(lake.value(files)).isEqualTo("2");
+    lake.run("CALL optimize('t')");
+    assertThat(lake.value(files)).isEqualTo("0");
   }
 
   private static void assertBothRead(Lake lake, List<String> expected) {

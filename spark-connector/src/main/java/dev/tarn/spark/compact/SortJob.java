@@ -67,8 +67,10 @@ final class SortJob {
     List<NewFiles> outputs = write(sorted, sorter, partitionsOfSlices, written);
     List<RewrittenGroup> rewritten = new ArrayList<>();
     for (int i = 0; i < groups.size(); i++) {
-      rewritten.add(
-          new RewrittenGroup(groups.get(i), outputs.subList(firstSlices[i], firstSlices[i + 1])));
+      // When every row is deleted, Spark sees an empty shuffle and runs no task for any slice.
+      List<NewFiles> own =
+          outputs.isEmpty() ? List.of() : outputs.subList(firstSlices[i], firstSlices[i + 1]);
+      rewritten.add(new RewrittenGroup(groups.get(i), own));
     }
     return rewritten;
   }
