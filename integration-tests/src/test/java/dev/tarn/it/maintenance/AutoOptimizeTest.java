@@ -57,6 +57,16 @@ class AutoOptimizeTest {
   }
 
   @Test
+  void staysOutOfTransactions() {
+    createWith63Files();
+
+    lake.run("BEGIN TRANSACTION", "INSERT INTO t VALUES (100, 1)", "COMMIT");
+
+    assertThat(statements()).containsExactly("INSERT", "INSERT");
+    assertThat(Folders.parquetFiles(lake.folderOf("t"))).hasSize(64);
+  }
+
+  @Test
   void itsFailureIsNotTheWrites() throws IOException {
     createWith63Files();
     Path damaged = Folders.parquetFiles(lake.folderOf("t")).get(0);
