@@ -4,8 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A test of one column, or of a transform of one column. */
-public sealed interface Predicate extends Leaf
-    permits Comparison, In, IsNull, StringMatch, InKeys, Remainder {
+public sealed interface Predicate extends Leaf permits Comparison, In, IsNull, StringMatch, InKeys {
   Term term();
 
   /** The same test of another term, which has the same type. */

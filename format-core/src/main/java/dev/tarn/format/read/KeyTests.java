@@ -5,10 +5,8 @@ import dev.tarn.format.expression.In;
 import dev.tarn.format.expression.InKeys;
 import dev.tarn.format.expression.KeySet;
 import dev.tarn.format.expression.Predicate;
-import dev.tarn.format.expression.Remainder;
 import dev.tarn.format.schema.Type;
 import dev.tarn.parquet.vector.IntVector;
-import dev.tarn.parquet.vector.LongVector;
 import dev.tarn.parquet.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -22,8 +20,6 @@ final class KeyTests {
     if (predicate instanceof InKeys join) {
       return (column, rowCount, keep) ->
           probe(join.keys(), join.negated(), keys.of(column, rowCount), rowCount, keep);
-    } else if (predicate instanceof Remainder remainder) {
-      return ofRemainders(remainder, keys);
     } else if (predicate instanceof In in) {
       return among(Arrays.copyOf(OrderKeys.of(type, in.values()), in.values().size()), in, keys);
     }
@@ -59,22 +55,6 @@ final class KeyTests {
       } else {
         testLongs(keys.of(column, rowCount), low, high - low, inside, rowCount, keep);
       }
-    }
-  }
-
-  private static ValueTest ofRemainders(Remainder remainder, OrderKeys keys) {
-    ValueTest test = of(remainder.test(), keys);
-    LongVector remainders = new LongVector();
-    return (column, rowCount, keep) -> {
-      remainders.ensureCapacity(rowCount);
-      divide(keys.of(column, rowCount), remainder.divisor(), rowCount, remainders.values());
-      test.test(remainders, rowCount, keep);
-    };
-  }
-
-  private static void divide(long[] values, long divisor, int rowCount, long[] remainders) {
-    for (int row = 0; row < rowCount; row++) {
-      remainders[row] = values[row] % divisor;
     }
   }
 

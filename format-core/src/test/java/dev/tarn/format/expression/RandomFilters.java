@@ -222,8 +222,6 @@ public final class RandomFilters {
       return new Case(
           new ColumnComparison(Term.of(SCHEMA, 1), operator, Term.of(SCHEMA, 8)),
           row -> compare(row.get(0), operator, row.get(7)));
-    } else if (shape == 3 && (field.type() == Primitive.INT || field.type() == Primitive.LONG)) {
-      return remainder(field, operator);
     } else if (shape < 6 && one instanceof String text) {
       return shape < 5
           ? new Case(
@@ -235,19 +233,6 @@ public final class RandomFilters {
     }
     return new Case(
         Expressions.compare(term, operator, one), row -> compare(read.apply(row), operator, one));
-  }
-
-  private Case remainder(Field field, Operator operator) {
-    long divisor = pick(List.of(-1L, 2L, -3L, 10L, Long.MIN_VALUE));
-    long value = random.nextInt(5) - 2L;
-    Term column = Term.of(field);
-    Expression test = Expressions.compare(Remainder.termOf(column, divisor), operator, value);
-    return new Case(
-        Remainder.where(column, divisor, test),
-        row ->
-            row.get(field.id() - 1) instanceof Number number
-                ? compare(number.longValue() % divisor, operator, value)
-                : null);
   }
 
   private static @Nullable Boolean compare(

@@ -91,10 +91,6 @@ public final class SparkFilters {
   }
 
   private @Nullable Expression leaf(Predicate predicate) {
-    Expression remainder = Remainders.convert(terms, predicate);
-    if (remainder != null) {
-      return remainder;
-    }
     for (Operator operator : Operator.values()) {
       if (operator.symbol().equals(predicate.name())) {
         return compare(predicate, operator, false);
