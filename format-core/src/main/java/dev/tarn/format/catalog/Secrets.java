@@ -23,7 +23,8 @@ public final class Secrets {
         (key, value) -> {
           if (isSecret(key)) {
             add(value);
-            // An OAuth2 credential is "id:secret".
+            // Servers quote the last part of "Bearer token" and of "id:secret".
+            add(value.substring(value.indexOf(' ') + 1));
             add(value.substring(value.indexOf(':') + 1));
           }
           for (Matcher found = IN_ADDRESS.matcher(value); found.find(); ) {

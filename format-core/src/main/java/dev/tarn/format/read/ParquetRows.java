@@ -47,7 +47,10 @@ final class ParquetRows implements StoredRows {
     this.fileFilter = filter;
     this.counters = reader.counters();
     long expectedRows = request.file().recordCount();
-    if (expectedRows > 0 && expectedRows != file.rowCount()) {
+    // Impala has recorded wrong counts for delete files, where nothing relies on them.
+    if (request.file().content() == FileContent.DATA
+        && expectedRows > 0
+        && expectedRows != file.rowCount()) {
       throw new ParquetDecodingException(
           "it holds %d rows, but the table says %d".formatted(file.rowCount(), expectedRows));
     }
@@ -97,12 +100,6 @@ final class ParquetRows implements StoredRows {
       DataFileReader reader) {
     try {
       ParquetFile file = new ParquetFile(source, reader.counters());
-      if (request.file().content() == FileContent.DATA
-          && source.lengthBytes() != request.file().sizeBytes()
-          && file.rowCount() != request.file().recordCount()) {
-        throw new IllegalStateException(
-            "both its length and its row count are not the recorded ones");
-      }
       return new ParquetRows(source, file, request, plan, filter, reader);
     } catch (RuntimeException e) {
       source.close();

@@ -37,13 +37,7 @@ enum LocalStore implements FileStore {
 
   @Override
   public ReadableFile open(String path, long lengthBytes) throws IOException {
-    FileChannel channel = FileChannel.open(toPath(path), READ);
-    long actualBytes = channel.size();
-    if (actualBytes < lengthBytes) {
-      channel.close();
-      throw StorageErrors.shorterThanRecorded(path, actualBytes, lengthBytes);
-    }
-    return new OpenFile(path, channel);
+    return new OpenFile(path, lengthBytes, FileChannel.open(toPath(path), READ));
   }
 
   @Override
@@ -193,7 +187,8 @@ enum LocalStore implements FileStore {
     return Objects.requireNonNull(file.getParent(), "the root has no folder");
   }
 
-  private record OpenFile(String path, FileChannel channel) implements ReadableFile {
+  private record OpenFile(String path, long lengthBytes, FileChannel channel)
+      implements ReadableFile {
     @Override
     public void readFully(long position, ByteBuffer target) throws IOException {
       int limit = target.limit();
@@ -203,7 +198,9 @@ enum LocalStore implements FileStore {
           target.limit(target.position() + Math.min(limit - target.position(), READ_STEP_BYTES));
         }
         int count = channel.read(target, next);
-        if (count < 0) {
+        if (count < 0 && next < lengthBytes) {
+          throw StorageErrors.shorterThanRecorded(path, channel.size(), lengthBytes);
+        } else if (count < 0) {
           throw new EOFException(path + " ends before offset " + next);
         }
         next += count;

@@ -64,6 +64,10 @@ public interface Storage extends Serializable {
       throw StorageErrors.tooLargeToRead(path, count);
     }
     try (ReadableFile file = open(path, lengthBytes)) {
+      if (count > StorageErrors.MAX_UNCHECKED_BYTES) {
+        // A damaged length must not decide how much memory is taken.
+        file.readFully(position + count - 1, ByteBuffer.allocate(1));
+      }
       byte[] bytes = new byte[(int) count];
       file.readFully(position, ByteBuffer.wrap(bytes));
       return bytes;

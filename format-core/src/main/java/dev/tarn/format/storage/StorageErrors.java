@@ -12,6 +12,9 @@ public final class StorageErrors {
   /** The longest array that every JVM can allocate. */
   static final int MAX_READ_BYTES = Integer.MAX_VALUE - 8;
 
+  /** The most that is allocated before a file has shown that it is that long. */
+  static final int MAX_UNCHECKED_BYTES = 64 << 20;
+
   private StorageErrors() {}
 
   /** Whether the failure says that a file does not exist. */

@@ -38,9 +38,12 @@ public final class RestServer extends Server {
 
   /** The jars that the services profile copies, then ours for Hadoop, Jackson and the like. */
   private static Stream<String> classPath() {
-    return Stream.concat(
-        Stream.of(Checkout.root().resolve("integration-tests/target/rest-server") + "/*"),
-        Jvm.classPath()
-            .filter(entry -> entry.endsWith(".jar") && !entry.contains("iceberg-spark")));
+    return Stream.of(
+            // Iceberg's test jar has stand-ins for some of its classes.
+            Jvm.classPath().filter(entry -> entry.contains("hadoop-aws")),
+            Stream.of(Checkout.root().resolve("integration-tests/target/rest-server") + "/*"),
+            Jvm.classPath()
+                .filter(entry -> entry.endsWith(".jar") && !entry.contains("iceberg-spark")))
+        .flatMap(entries -> entries);
   }
 }

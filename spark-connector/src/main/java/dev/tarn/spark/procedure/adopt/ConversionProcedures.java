@@ -4,6 +4,7 @@ import static dev.tarn.spark.procedure.adopt.Adoption.PARALLELISM;
 
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.spark.compat.SessionCatalogs;
 import dev.tarn.spark.compat.TableInfos;
 import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.procedure.api.ArgumentType;
@@ -16,17 +17,19 @@ import dev.tarn.spark.table.TarnTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.TableIdentifier;
-import org.apache.spark.sql.connector.catalog.CatalogV2Util;
+import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.types.StructField;
 
 /** {@code snapshot} and {@code migrate}: new tables over the files of Hive-style ones. */
 final class ConversionProcedures {
@@ -122,14 +125,23 @@ final class ConversionProcedures {
             call,
             name,
             TableInfos.of(
-                CatalogV2Util.structTypeToV2Columns(source.schema()), partitions, properties));
+                Stream.of(source.schema().fields())
+                    .map(ConversionProcedures::column)
+                    .toArray(Column[]::new),
+                partitions,
+                properties));
     long added = new Adoption(call, staged).add(source.files(), Adoption.Duplicates.ALLOW).size();
     return List.of(RowFactory.create(added));
   }
 
+  private static Column column(StructField field) {
+    String comment = field.getComment().getOrElse(() -> null);
+    return Column.create(field.name(), field.dataType(), field.nullable(), comment, null);
+  }
+
   private static TableHandle stage(Call call, List<String> name, TableInfo info) {
     StagingTableCatalog catalog =
-        (StagingTableCatalog) call.spark().sessionState().catalogManager().catalog(name.get(0));
+        (StagingTableCatalog) SessionCatalogs.named(call.spark(), name.get(0));
     Identifier identifier =
         Identifier.of(
             name.subList(1, name.size() - 1).toArray(String[]::new), name.get(name.size() - 1));
