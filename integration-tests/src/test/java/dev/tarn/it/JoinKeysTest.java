@@ -18,6 +18,7 @@ class JoinKeysTest {
   @BeforeAll
   static void load() {
     LAKE.run(
+        "SET spark.tarn.joinKeys.minRows = 50000",
         """
         CREATE TABLE sales AS SELECT id, int(id DIV 4) AS basket, nullif(id % 1000, 7) AS item,
           concat('c', id % 500) AS customer FROM range(0, 60000, 1, 4)

@@ -45,8 +45,9 @@ class RandomJoinsTest {
   @Test
   void tuningNeverChangesAResult() {
     lake.run(
-        "CREATE TABLE big AS SELECT nullif(id DIV 2, 5) k, nullif(id * 7 % 30011, 7) j, id % 1000 v"
-            + " FROM range(0, 60000, 1, 3)",
+        "SET spark.tarn.joinKeys.minRows = 0",
+        "CREATE TABLE big AS SELECT nullif(id DIV 2, 5) k, nullif(id * 7 % 10007, 7) j, id % 1000 v"
+            + " FROM range(0, 20000, 1, 3)",
         "CREATE TABLE small AS SELECT nullif(id * 37, 74) k, id * 11 % 1500 j, id v FROM"
             + " range(800)");
     int narrowed = 0;

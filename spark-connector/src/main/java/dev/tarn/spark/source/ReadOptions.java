@@ -60,6 +60,14 @@ public final class ReadOptions {
           "A session setting: queries of Tarn tables push join keys into scans, and leave out the"
               + " sorts and shuffles that measured sizes show to be needless.");
 
+  public static final Setting<Long> JOIN_KEYS_MIN_ROWS =
+      Setting.number(
+          "spark.tarn.joinKeys.minRows",
+          200_000L,
+          0,
+          "A session setting: a side of a join with fewer rows to scan does not wait for the other"
+              + " side's keys.");
+
   public static final Setting<Boolean> DRIVER_READS =
       Setting.flag(
           "spark.tarn.driverReads.enabled",

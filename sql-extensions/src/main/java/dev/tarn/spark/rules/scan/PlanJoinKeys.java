@@ -29,8 +29,6 @@ import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
  * time adaptive execution plans again, so it sees the real sizes of the stages that have finished.
  */
 final class PlanJoinKeys extends Rule<SparkPlan> {
-  /** A smaller join is over before waiting for one side could pay. */
-  private static final long MIN_TARGET_ROWS = 50_000;
 
   /** A side with this many times fewer rows runs first, even if only the other is filtered. */
   private static final int FAR_SMALLER = 10;
@@ -71,7 +69,8 @@ final class PlanJoinKeys extends Rule<SparkPlan> {
     SparkPlan source = push(join.side(leftFirst), demandsOn(join, leftFirst, demands));
     SparkPlan target = join.side(!leftFirst);
     List<Demand> onTarget = demandsOn(join, !leftFirst, demands);
-    if (join.needsMatch(!leftFirst) && rowsToScan(target) >= MIN_TARGET_ROWS) {
+    if (join.needsMatch(!leftFirst)
+        && rowsToScan(target) >= ReadOptions.inSession(ReadOptions.JOIN_KEYS_MIN_ROWS)) {
       source = withFilteredGroupsMeasured(source);
       for (JoinSides.KeyPair pair : join.keyPairs(leftFirst)) {
         onTarget.add(new Demand(pair.second(), KeySource.find(source, pair.first())));
