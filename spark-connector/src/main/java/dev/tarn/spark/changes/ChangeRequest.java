@@ -99,7 +99,7 @@ public record ChangeRequest(
         throw new TarnException(
             ErrorCode.SCHEMA_MISMATCH,
             ("Column %s of %s was dropped or changed while a stream read it. Start the stream"
-                 + " again; it goes on from its checkpoint.")
+                    + " again; it goes on from its checkpoint.")
                 .formatted(projection.nameOf(field.id()), latest.name()));
       }
     }

@@ -94,8 +94,8 @@ record StreamCursor(ChangeScan scan, Map<String, String> options, boolean isFeed
                 new TarnException(
                     ErrorCode.SNAPSHOT_NOT_FOUND,
                     ("The stream from %s needs snapshot %d, which has expired or belonged to a"
-                         + " table that was dropped. Start afresh with a new checkpoint, and keep"
-                         + " snapshots for longer than a stream may be stopped.")
+                            + " table that was dropped. Start afresh with a new checkpoint, and keep"
+                            + " snapshots for longer than a stream may be stopped.")
                         .formatted(scan.name(), place.snapshotId())));
   }
 
@@ -103,8 +103,8 @@ record StreamCursor(ChangeScan scan, Map<String, String> options, boolean isFeed
     return new TarnException(
         ErrorCode.UNSUPPORTED,
         ("The stream from %s has reached snapshot %d, which deleted or changed rows, and it can"
-             + " only show new ones. Stream %s.changes to see every change, or pass over such"
-             + " snapshots with the options %s and %s.")
+                + " only show new ones. Stream %s.changes to see every change, or pass over such"
+                + " snapshots with the options %s and %s.")
             .formatted(
                 scan.name(),
                 snapshotId,

@@ -51,8 +51,8 @@ final class StreamOffset extends Offset {
       throw new TarnException(
           ErrorCode.UNSUPPORTED,
           ("The checkpoint of the stream from %s was written by another connector or a later Tarn."
-               + " Use a new checkpoint, with start-snapshot-id set to the last snapshot that was"
-               + " read whole.")
+                  + " Use a new checkpoint, with start-snapshot-id set to the last snapshot that was"
+                  + " read whole.")
               .formatted(table));
     }
     return new StreamOffset(placeOf(json.path("origin")), placeOf(json.path("place")));
