@@ -32,7 +32,7 @@ record Script(String source, List<Statement> statements, boolean terminated) {
   /** One statement, and the line on which it starts. */
   record Statement(int line, String sql) {}
 
-  private static final Set<String> NOT_A_BLOCK = Set.of("TRANSACTION", ";", "");
+  private static final Set<String> NOT_A_BLOCK = Set.of("TRANSACTION", "WORK", ";", "");
   private static final Set<String> ENDS_OF_OTHER_BLOCKS =
       Set.of("IF", "WHILE", "LOOP", "REPEAT", "FOR");
   private static final Set<String> UNCLOSED_QUOTES = Set.of("'", "\"", "`");

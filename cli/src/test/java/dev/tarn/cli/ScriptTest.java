@@ -21,6 +21,7 @@ class ScriptTest {
         "SELECT /* ; ' */ 1 -- ; '\n + 2",
         "SELECT /*+ COALESCE(1) */ CASE WHEN true THEN 1 END",
         "BEGIN TRANSACTION",
+        "begin work",
         "begin IF true THEN SELECT CASE WHEN true THEN 1 END; END IF; BEGIN SELECT 2; END; end",
         "BEGIN CASE WHEN true THEN SELECT 1; END CASE; END",
         "SET spark.sql.session.timeZone = Europe/Oslo"

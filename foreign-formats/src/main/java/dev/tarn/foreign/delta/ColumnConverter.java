@@ -56,15 +56,18 @@ final class ColumnConverter {
   private record Converted(List<Field> fields, NameMapping mapping) {}
 
   private final String location;
+  private final String mappingMode;
   private final DeltaColumns.@Nullable Earlier earlier;
   private final Set<Integer> takenIds = new HashSet<>();
   private final Map<Integer, String> physicalNames = new HashMap<>();
   private final Set<Integer> widenedIds = new HashSet<>();
   private final Set<Integer> replacedIds = new HashSet<>();
+  private final Map<Integer, Integer> idsByFileId = new HashMap<>();
   private int lastFreshId;
 
-  ColumnConverter(String location, DeltaColumns.@Nullable Earlier earlier) {
+  ColumnConverter(String location, String mappingMode, DeltaColumns.@Nullable Earlier earlier) {
     this.location = location;
+    this.mappingMode = mappingMode;
     this.earlier = earlier;
     if (earlier != null) {
       takenIds.addAll(earlier.usedIds());
@@ -92,7 +95,8 @@ final class ColumnConverter {
         top.mapping(),
         physicalNames,
         widenedIds,
-        replacedIds);
+        replacedIds,
+        idsByFileId);
   }
 
   private Converted convert(List<StructField> deltaFields, NameMapping known) {
@@ -100,8 +104,9 @@ final class ColumnConverter {
     List<NameMapping.Entry> entries = new ArrayList<>();
     for (StructField deltaField : deltaFields) {
       FieldMetadata metadata = deltaField.getMetadata();
+      // A table without column mapping may carry another's physical names, which mean nothing.
       String name =
-          metadata.contains(PHYSICAL_NAME)
+          metadata.contains(PHYSICAL_NAME) && !mappingMode.equalsIgnoreCase("none")
               ? metadata.getString(PHYSICAL_NAME)
               : deltaField.getName();
       Optional<NameMapping.Entry> same = known.find(name).filter(entry -> fits(entry, deltaField));
@@ -119,6 +124,9 @@ final class ColumnConverter {
               .withDoc(metadata.get("comment") instanceof String comment ? comment : null));
       entries.add(new NameMapping.Entry(id, List.of(name), children.mapping()));
       physicalNames.put(id, name);
+      if (mappingMode.equalsIgnoreCase("id") && metadata.get(MAPPED_ID) instanceof Long inFiles) {
+        idsByFileId.put(inFiles.intValue(), id);
+      }
       if (!deltaField.getTypeChanges().isEmpty()) {
         widenedIds.add(id);
       }

@@ -12,6 +12,7 @@ import java.util.Set;
  * @param physicalNames by field id, what the files and the log call each column
  * @param widenedIds the columns whose type has changed, so that older files hold another
  * @param replacedIds the earlier version's columns that have a new id, as their new type needs
+ * @param idsByFileId the field id of each id that files carry; empty if columns are found by name
  */
 public record DeltaColumns(
     Schema schema,
@@ -19,7 +20,11 @@ public record DeltaColumns(
     NameMapping mapping,
     Map<Integer, String> physicalNames,
     Set<Integer> widenedIds,
-    Set<Integer> replacedIds) {
+    Set<Integer> replacedIds,
+    Map<Integer, Integer> idsByFileId) {
+
+  /** The table setting that says whether files' columns are found by id, name or neither. */
+  public static final String MAPPING_MODE = "delta.columnMapping.mode";
 
   /** The keys of a field's metadata under column mapping. */
   public static final String MAPPED_ID = "delta.columnMapping.id";

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a table show a Delta table's latest version, or catches up with it. Each snapshot's summary
@@ -55,18 +54,12 @@ public record DeltaImport(DeltaLog log, ImportTarget target, ZoneId zone) {
         result = result.followedBy(importVersion(log.at(number)));
       } catch (RuntimeException e) {
         // VACUUM removes the files of old versions, which then cannot be carried over.
-        if (!isMissingFile(e)) {
+        if (!StorageErrors.isCausedByMissing(e)) {
           throw e;
         }
       }
     }
     return imported == latest.number() ? result : result.followedBy(importVersion(latest));
-  }
-
-  private static boolean isMissingFile(@Nullable Throwable failure) {
-    return failure != null
-        && ((failure instanceof TarnException tarn && StorageErrors.isMissing(tarn))
-            || isMissingFile(failure.getCause()));
   }
 
   private ImportResult importVersion(DeltaVersion version) {
@@ -77,7 +70,7 @@ public record DeltaImport(DeltaLog log, ImportTarget target, ZoneId zone) {
     DeltaColumns columns =
         version.columns(existing == null ? null : ImportedLayout.earlier(existing));
     Table base = existing == null ? target.stage(columns.schema(), columns.spec()) : existing;
-    List<Change> layout = ImportedLayout.changes(base.metadata(), columns);
+    List<Change> layout = ImportedLayout.changes(base.metadata(), columns, target.copies());
     Table next = base.withMetadata(base.metadata().apply(layout));
 
     FileChange.Builder change = FileChange.builder(FileChange.Intent.MODIFY).evenIfEmpty();

@@ -77,7 +77,7 @@ public final class DeltaTables {
                     NameMapping.PROPERTY,
                     columns.mapping().toJson(),
                     ReadProperties.COLUMNS_BY_NAME.name(),
-                    "true",
+                    Boolean.toString(columns.idsByFileId().isEmpty()),
                     ReadProperties.EXACT_BOUNDS.name(),
                     "false")));
     long id = version.number();

@@ -38,7 +38,9 @@ public final class DeltaVersion {
 
   /** The columns and partitioning, keeping the field ids of an earlier version if one is given. */
   public DeltaColumns columns(DeltaColumns.@Nullable Earlier earlier) {
-    return new ColumnConverter(log.location(), earlier)
+    String mappingMode =
+        snapshot.getMetadata().getConfiguration().getOrDefault(DeltaColumns.MAPPING_MODE, "none");
+    return new ColumnConverter(log.location(), mappingMode, earlier)
         .convert(snapshot.getSchema(), snapshot.getPartitionColumnNames());
   }
 

@@ -55,7 +55,13 @@ record FileMatching(Storage source, Table table, DeltaColumns columns, boolean c
         // One commit cannot remove a path and add it too, so such a file comes back as a copy.
         boolean mustCopy = copiesAll || adopted != null;
         missing.add(
-            new ForeignFile(inTable(file), deleted.get(at), columns.mapping(), prefix, mustCopy));
+            new ForeignFile(
+                inTable(file),
+                deleted.get(at),
+                columns.mapping(),
+                columns.idsByFileId(),
+                prefix,
+                mustCopy));
       }
     }
     present.values().forEach(gone -> change.remove(gone.stream().map(ScanTask::file).toList()));

@@ -32,7 +32,7 @@ final class ImportedLayout {
             .collect(Collectors.toSet()));
   }
 
-  static List<Change> changes(TableMetadata table, DeltaColumns columns) {
+  static List<Change> changes(TableMetadata table, DeltaColumns columns, boolean copiesAll) {
     List<Change> changes = new ArrayList<>();
     int formatVersion = ImportTarget.formatVersionFor(columns.schema());
     if (formatVersion > table.formatVersion()) {
@@ -53,16 +53,15 @@ final class ImportedLayout {
       }
       changes.add(new Change.SetDefaultSpec(id));
     }
-    NameMapping mapping =
-        keepingFirst(
-            NameMapping.from(table.properties()).orElse(NameMapping.EMPTY), columns.mapping());
     changes.add(
         new Change.SetProperties(
-            Map.of(
-                NameMapping.PROPERTY,
-                mapping.toJson(),
-                DeltaProperties.IMPORTED_COLUMNS.name(),
-                columns.mapping().toJson())));
+            Map.of(DeltaProperties.IMPORTED_COLUMNS.name(), columns.mapping().toJson())));
+    if (!copiesAll) {
+      NameMapping mapping =
+          keepingFirst(
+              NameMapping.from(table.properties()).orElse(NameMapping.EMPTY), columns.mapping());
+      changes.add(new Change.SetProperties(Map.of(NameMapping.PROPERTY, mapping.toJson())));
+    }
     return changes;
   }
 

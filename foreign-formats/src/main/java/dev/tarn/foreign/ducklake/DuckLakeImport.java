@@ -8,12 +8,15 @@ import dev.tarn.format.catalog.Secrets;
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.catalog.jdbc.DriverConnector;
 import dev.tarn.format.commit.FileChange;
+import dev.tarn.format.commit.Operation;
 import dev.tarn.format.deletes.Positions;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.metadata.Change;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.format.settings.DeltaProperties;
 import dev.tarn.format.storage.Locations;
 import dev.tarn.format.write.TableWriter;
 import dev.tarn.format.write.WriteTarget;
@@ -82,7 +85,14 @@ public record DuckLakeImport(
     }
     FileChange.Builder change = FileChange.builder(FileChange.Intent.MODIFY).evenIfEmpty();
     adoptions.forEach(adoption -> adoption.addTo(change));
-    target.commit(table, change.build(), Adoption.copiesIn(adoptions));
+    // Adopted files keep the names that they were written with, which no schema of ours records.
+    List<Change> renames =
+        !target.copies() && source.hasRenamedColumns()
+            ? List.of(
+                new Change.SetProperties(Map.of(DeltaProperties.PUBLISH_BY_ID.name(), "true")))
+            : List.of();
+    Operation noteRenames = attempt -> renames;
+    target.commit(table, noteRenames.andThen(change.build()), Adoption.copiesIn(adoptions));
     return adoptions;
   }
 

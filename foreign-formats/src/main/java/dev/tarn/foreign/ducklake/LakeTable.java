@@ -65,6 +65,20 @@ final class LakeTable {
     return schema;
   }
 
+  /** Whether a column has had another name, or its name another column. */
+  boolean hasRenamedColumns() {
+    for (Row live : catalog.live(columnHistory)) {
+      for (Row past : columnHistory) {
+        if (past.text("parent_column").equals(live.text("parent_column"))
+            && (past.number("column_id") == live.number("column_id"))
+                != past.text("column_name").equalsIgnoreCase(live.text("column_name"))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   List<ForeignFile> files(boolean mustCopy) throws SQLException {
     Map<Long, Positions.Builder> deleted = deletedRows();
     List<ForeignFile> files = new ArrayList<>();
@@ -80,6 +94,7 @@ final class LakeTable {
               parquetFile(file, "file_format"),
               positions == null ? Positions.NONE : positions.build(),
               byName,
+              Map.of(),
               "ducklake-",
               mustCopy));
     }

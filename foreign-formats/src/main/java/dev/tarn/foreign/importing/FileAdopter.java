@@ -6,6 +6,7 @@ import dev.tarn.format.expression.Constant;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.read.FileFacts;
 import dev.tarn.format.read.FileRequest;
+import dev.tarn.format.read.foreign.FileColumn;
 import dev.tarn.format.scan.ScanTask;
 import dev.tarn.format.scan.TaskReader;
 import dev.tarn.format.schema.NameMapping;
@@ -18,8 +19,10 @@ import dev.tarn.parquet.vector.BatchSource;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one file into a table, on an executor. Adopting reads only its footer, whose statistics are
@@ -36,46 +39,48 @@ public record FileAdopter(TaskReader reader, WriteTarget target) implements Seri
 
   public Adoption adopt(ForeignFile file) {
     Schema schema = reader.projection();
-    NameMapping byName = file.byName();
-    TaskReader source =
-        new TaskReader(
-            reader.storage(),
-            schema,
-            reader.history(),
-            reader.specs(),
-            byName == null ? NameMapping.EMPTY : byName,
-            byName != null);
-    FileRequest request =
-        new FileRequest(
-            source.storage(),
-            file.data(),
-            0,
-            file.data().sizeBytes(),
-            source.mapping(),
-            source.ignoresFileIds(),
-            Map.of(),
-            0);
-    AtomicBoolean readsAlike = new AtomicBoolean();
+    AtomicReference<FileColumn> columns = new AtomicReference<>();
     ContentFile described =
         FileFacts.read(
-            request.storage(),
-            request.file(),
+            reader.storage(),
+            file.data(),
             schema,
             root -> {
-              readsAlike.set(ColumnMatch.readsAlike(schema, root, byName, reader.mapping()));
-              return request;
+              columns.set(root);
+              TaskReader source = readerBy(file.namesIn(root));
+              return new FileRequest(
+                  source.storage(),
+                  file.data(),
+                  0,
+                  file.data().sizeBytes(),
+                  source.mapping(),
+                  source.ignoresFileIds(),
+                  Map.of(),
+                  0);
             });
     if (described.recordCount() == file.deleted().count()) {
       return new Adoption(List.of(), Positions.NONE, false);
     }
-    if (file.mustCopy() || !readsAlike.get()) {
-      return new Adoption(copy(source, described, file), Positions.NONE, true);
+    FileColumn root = Objects.requireNonNull(columns.get());
+    NameMapping byName = file.namesIn(root);
+    if (file.mustCopy() || !ColumnMatch.readsAlike(schema, root, byName, reader.mapping())) {
+      return new Adoption(copy(readerBy(byName), described, file), Positions.NONE, true);
     }
     ContentFile adopted =
         described.toBuilder()
             .statistics(new ColumnMetrics(target).trim(described.statistics()))
             .build();
     return new Adoption(List.of(adopted), file.deleted(), false);
+  }
+
+  private TaskReader readerBy(@Nullable NameMapping byName) {
+    return new TaskReader(
+        reader.storage(),
+        reader.projection(),
+        reader.history(),
+        reader.specs(),
+        byName == null ? NameMapping.EMPTY : byName,
+        byName != null);
   }
 
   private List<ContentFile> copy(TaskReader source, ContentFile data, ForeignFile file) {

@@ -13,6 +13,10 @@ import dev.tarn.format.storage.Locations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.FileUtil;
@@ -89,6 +93,21 @@ class EmbeddedCatalogTest extends CatalogContract {
 
     assertFails(ErrorCode.CATALOG_FAILURE, () -> catalog.commit(Fixtures.setting(table, "a", "b")))
         .withMessageContaining("deleted");
+  }
+
+  @Test
+  void takesOnlyATakenKeyForALostRace() throws SQLException {
+    Table table = catalog.create(name, PLAIN);
+    try (Connection database =
+            DriverManager.getConnection("jdbc:sqlite:" + warehouse.resolve("catalog.db").toUri());
+        Statement statement = database.createStatement()) {
+      statement.execute(
+          "CREATE TRIGGER frozen BEFORE UPDATE ON iceberg_tables BEGIN SELECT RAISE(ABORT, 'frozen"
+              + " for audit'); END");
+    }
+
+    assertFails(ErrorCode.CATALOG_FAILURE, () -> catalog.commit(Fixtures.setting(table, "a", "b")))
+        .withMessageContaining("frozen for audit");
   }
 
   @Test

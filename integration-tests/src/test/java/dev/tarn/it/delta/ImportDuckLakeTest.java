@@ -70,6 +70,16 @@ class ImportDuckLakeTest {
   }
 
   @Test
+  void publishesARenamedColumnById() throws SQLException {
+    execute("DELETE FROM ducklake_delete_file; DELETE FROM ducklake_inlined_delete_1");
+    importDucks();
+    lake.run("CALL publish_delta('t')");
+
+    assertThat(lake.rows("SELECT ring FROM lake.delta.`%s`".formatted(lake.folderOf("t"))))
+        .containsExactlyInAnyOrder("0", "1", "2", "3", "40", "60");
+  }
+
+  @Test
   void writesADefaultIntoTheFilesThatRelyOnIt() throws SQLException {
     execute("UPDATE ducklake_column SET initial_default = '2020-02-29' WHERE column_id = 2");
 

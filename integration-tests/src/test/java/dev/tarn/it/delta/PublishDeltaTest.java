@@ -74,6 +74,16 @@ class PublishDeltaTest {
     assertThat(lake.rows("CALL publish_delta('t')")).singleElement().asString().endsWith("| 2");
   }
 
+  @Test
+  void physicalNamesMeanNothingWithoutColumnMapping() throws IOException {
+    lake.run("CREATE TABLE t AS SELECT 1 AS id", "CALL publish_delta('t')");
+    Path commit = folder.resolve("_delta_log/" + "0".repeat(20) + ".json");
+    String stray = "delta.columnMapping.physicalName\\\":\\\"col-9\\\",\\\"delta.invariants";
+    Files.writeString(commit, Files.readString(commit).replace("delta.invariants", stray));
+
+    assertThat(lake.rows("SELECT id FROM lake.delta.`%s`".formatted(folder))).containsExactly("1");
+  }
+
   private List<String> delta(String sql) {
     return DeltaSpark.rows(lake, folder, sql);
   }

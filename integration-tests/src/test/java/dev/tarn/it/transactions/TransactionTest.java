@@ -98,6 +98,8 @@ class TransactionTest {
   @ValueSource(
       strings = {
         "INSERT INTO a SELECT n + 1 FROM a",
+        "INSERT INTO a SELECT 100 WHERE NOT EXISTS (SELECT * FROM a WHERE n = 100)",
+        "INSERT INTO a SELECT (SELECT max(n) + 1 FROM a)",
         "DELETE FROM a WHERE n = 100",
         "INSERT OVERWRITE a VALUES (0)",
         "MERGE INTO a USING (SELECT 100 AS n) s ON a.n = s.n WHEN NOT MATCHED THEN INSERT *"

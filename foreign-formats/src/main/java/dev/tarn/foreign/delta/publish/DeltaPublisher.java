@@ -202,9 +202,10 @@ public final class DeltaPublisher {
     boolean isBehind =
         !tagged.equals(Optional.of(published)) && base.snapshot(published.id()).isPresent();
     boolean overtaken = tagged.isPresent() && tagged.equals(base.currentSnapshot());
-    return isBehind && !overtaken
-        ? List.of(new Change.SetRef(TAG, SnapshotRef.tag(published.id())))
-        : List.of();
+    // An age limit of its own, so that the table's limit for refs does not remove it.
+    SnapshotRef tag =
+        new SnapshotRef(published.id(), SnapshotRef.Kind.TAG, null, null, Long.MAX_VALUE);
+    return isBehind && !overtaken ? List.of(new Change.SetRef(TAG, tag)) : List.of();
   }
 
   private String fileOf(long version) {

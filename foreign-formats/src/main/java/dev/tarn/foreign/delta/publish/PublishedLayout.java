@@ -9,7 +9,10 @@ import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.NameMapping;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.Type;
+import dev.tarn.format.settings.DeltaProperties;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -41,18 +44,23 @@ record PublishedLayout(
     TableMetadata metadata = table.metadata();
     Schema schema = metadata.schema();
     SortedSet<String> features = new TreeSet<>();
-    boolean byId = false;
+    Optional<NameMapping> adoptedNames = NameMapping.from(metadata.properties());
+    boolean hasAdoptedFiles = adoptedNames.isPresent();
+    boolean byId =
+        DeltaProperties.PUBLISH_BY_ID.from(metadata.properties())
+            || adoptedNames
+                .map(names -> !namesAgree(schema.fields(), names))
+                .orElseGet(() -> hasForgottenSchemas(metadata));
     for (Field field : schema.allFields()) {
       checkExpressible(table, field);
       addFeatures(metadata, field, features);
       byId |= mayBeMisnamed(metadata, field);
     }
-    boolean hasAdoptedFiles = metadata.properties().containsKey(NameMapping.PROPERTY);
     if (byId && hasAdoptedFiles) {
       throw refusal(
           table,
-          "its adopted files have no field ids, so Delta readers cannot follow a column that was"
-              + " renamed, or dropped and added again, or whose name is not a plain word");
+          "its adopted files may lack field ids, so Delta readers cannot follow a column that was"
+              + " mapped, renamed, or dropped and added again, or whose name is not a plain word");
     }
     return new PublishedLayout(
         schema, byId, hasAdoptedFiles ? identityColumns(table) : List.of(), features);
@@ -105,6 +113,28 @@ record PublishedLayout(
                     past.findField(field.id()).isPresent()
                         ? !past.nameParts(field.id()).equals(name)
                         : past.findField(name).isPresent());
+  }
+
+  /** Whether adopted files call each field by its name, and nothing else by that name. */
+  private static boolean namesAgree(List<Field> fields, NameMapping adopted) {
+    for (Field field : fields) {
+      for (NameMapping.Entry entry : adopted.entries()) {
+        boolean agrees =
+            Objects.equals(entry.fieldId(), field.id())
+                ? entry.names().stream().allMatch(field.name()::equalsIgnoreCase)
+                    && namesAgree(field.type().fields(), entry.children())
+                : entry.names().stream().noneMatch(field.name()::equalsIgnoreCase);
+        if (!agrees) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** Schemas are numbered from 0, and files may outlive the one that named their columns. */
+  private static boolean hasForgottenSchemas(TableMetadata table) {
+    return table.schemas().stream().anyMatch(schema -> schema.id() >= table.schemas().size());
   }
 
   private static List<Field> identityColumns(Table table) {

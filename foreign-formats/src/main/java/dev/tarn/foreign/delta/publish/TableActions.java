@@ -65,7 +65,7 @@ record TableActions(TableMetadata table, PublishedLayout layout) {
             .put("delta.logRetentionDuration", "interval 36500 days");
     if (layout.byId()) {
       configuration
-          .put("delta.columnMapping.mode", "id")
+          .put(DeltaColumns.MAPPING_MODE, "id")
           .put("delta.columnMapping.maxColumnId", Integer.toString(table.lastColumnId()));
     }
     return JSON.objectNode().set("metaData", metadata);

@@ -7,10 +7,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /** Lends out connections, and sorts failures into the harmless and the doubtful. */
 final class Database implements AutoCloseable {
@@ -100,17 +100,21 @@ final class Database implements AutoCloseable {
     try {
       return work.on(sql);
     } catch (SQLException e) {
-      if (breaksKey(e.getSQLState(), e.getErrorCode())) {
+      if (breaksKey(e)) {
         return false;
       }
       throw e;
     }
   }
 
-  private static boolean breaksKey(@Nullable String state, int vendorCode) {
-    return state == null
-        ? vendorCode == SQLiteErrorCode.SQLITE_CONSTRAINT.code
-        : state.startsWith("23");
+  /** Only a taken key means that another writer won. No retry gets past any other constraint. */
+  private static boolean breaksKey(SQLException failure) {
+    if (failure instanceof SQLiteException sqlite) {
+      return sqlite.getResultCode() == SQLiteErrorCode.SQLITE_CONSTRAINT_PRIMARYKEY
+          || sqlite.getResultCode() == SQLiteErrorCode.SQLITE_CONSTRAINT_UNIQUE;
+    }
+    // MySQL and some others have only the general state for it.
+    return "23505".equals(failure.getSQLState()) || "23000".equals(failure.getSQLState());
   }
 
   private void discard(Connection connection) {

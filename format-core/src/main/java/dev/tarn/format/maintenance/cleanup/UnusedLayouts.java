@@ -7,6 +7,7 @@ import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.format.settings.DeltaProperties;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +34,8 @@ public record UnusedLayouts() implements Operation {
     if (!specs.isEmpty()) {
       changes.add(new Change.RemoveSpecs(specs));
     }
-    if (!schemas.isEmpty()) {
+    // Past names decide how a published Delta log finds columns.
+    if (!schemas.isEmpty() && !DeltaProperties.PUBLISH.from(table.properties())) {
       changes.add(new Change.RemoveSchemas(schemas));
     }
     return changes;
