@@ -2,6 +2,8 @@ package dev.tarn.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -51,7 +53,8 @@ public final class Main implements Callable<Integer> {
       description = "Show this help.")
   boolean help;
 
-  private final PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+  private final PrintWriter out =
+      new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
   private final PrintWriter err = new PrintWriter(System.err, true, UTF_8);
 
   public static void main(String[] arguments) {

@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -16,6 +17,9 @@ record StatementRunner(
         Dataset<Row> result = spark.sql(statement.sql());
         if (result.columns().length > 0) {
           format.print(result, out);
+        }
+        if (out.checkError()) {
+          throw new IOException("Its result could not be written: the output is full or closed.");
         }
       } catch (Exception e) {
         // Spark throws checked exceptions without declaring them.

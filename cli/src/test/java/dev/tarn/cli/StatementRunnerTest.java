@@ -78,6 +78,17 @@ class StatementRunnerTest {
         .doesNotContain("UnresolvedRelation", "\tat ");
   }
 
+  @Test
+  void failsWhenItsOutputCannotBeWritten() {
+    PrintWriter closed = new PrintWriter(out);
+    closed.close();
+    StatementRunner runner =
+        new StatementRunner(spark, ResultFormat.TABLE, false, closed, new PrintWriter(err));
+
+    assertThat(runner.run(Script.of("job.sql", "SELECT 1"))).isFalse();
+    assertThat(err.toString()).contains("could not be written");
+  }
+
   private boolean run(ResultFormat format, String sql) {
     return run(format, Script.of("job.sql", sql));
   }

@@ -19,7 +19,7 @@ public final class PublishAfterCommit implements CommitObserver {
   @Override
   public void check(TableCommit commit) {
     Table base = commit.base();
-    if (isDue(base) || commit.changes().stream().anyMatch(Change.SetProperties.class::isInstance)) {
+    if (isSet(base) || commit.changes().stream().anyMatch(Change.SetProperties.class::isInstance)) {
       Table next = base.withMetadata(base.metadata().apply(commit.changes()));
       if (isDue(next)) {
         DeltaPublisher.check(next);
@@ -45,6 +45,11 @@ public final class PublishAfterCommit implements CommitObserver {
     } finally {
       PUBLISHING.remove();
     }
+  }
+
+  /** The value is not parsed, so that a commit can repair one that another engine spoilt. */
+  private static boolean isSet(Table table) {
+    return table.metadata().properties().containsKey(DeltaProperties.PUBLISH.name());
   }
 
   private static boolean isDue(Table table) {
