@@ -141,7 +141,8 @@ public final class Expressions {
   public static Expression withoutImpliedTests(Expression filter) {
     Set<Integer> notNull = new HashSet<>();
     for (Expression condition : conjuncts(filter)) {
-      if (condition instanceof Leaf leaf && !(leaf instanceof IsNull)) {
+      // An engine's own condition, such as coalesce(a, b) = 1, may hold where a column is NULL.
+      if (condition instanceof Leaf leaf && !(leaf instanceof IsNull || leaf instanceof Computed)) {
         leaf.terms().forEach(term -> notNull.add(term.fieldId()));
       }
     }

@@ -73,9 +73,11 @@ final class ColumnPlan {
       return add(Field.optional(term.fieldId(), term.name(), term.columnType()), 0);
     }
     List<Field> path = history.path(term.fieldId());
-    Field field = path.get(path.size() - 1).withType(narrowest(term.columnType()));
+    // These are the newest fields, and what is required today may be absent from a past snapshot.
+    Field field =
+        path.get(path.size() - 1).withType(narrowest(term.columnType())).withRequired(false);
     for (int i = path.size() - 2; i >= 0; i--) {
-      field = path.get(i).withType(StructType.of(field));
+      field = path.get(i).withType(StructType.of(field)).withRequired(false);
     }
     return add(field, path.size() - 1);
   }
