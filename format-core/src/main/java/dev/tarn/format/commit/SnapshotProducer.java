@@ -108,7 +108,11 @@ final class SnapshotProducer {
 
   private Map<String, String> summary(FileEdits edits, List<ManifestFile> manifests) {
     Map<String, String> summary = new LinkedHashMap<>();
-    summary.put(Snapshot.OPERATION, operation(edits));
+    String operation = operation(edits);
+    summary.put(Snapshot.OPERATION, operation);
+    if (operation.equals(Snapshot.APPEND) && !change.reads().isEmpty()) {
+      summary.put(SnapshotSummary.DEPENDS_ON_ROWS, "true");
+    }
     change.summary().forEach(summary::putIfAbsent);
     summary.put(WriteMarkers.KEY, WriteMarkers.after(base, parent, change.summary()));
     if (change.intent() == FileChange.Intent.REPLACE_PARTITIONS) {

@@ -17,6 +17,10 @@ public final class SnapshotSummary {
   public static final String WAP_ID = "wap.id";
   public static final String APPLICATION_ID = "spark.app.id";
   public static final String REPLACE_PARTITIONS = "replace-partitions";
+
+  /** Marks an append whose rows were chosen by reading the table, as a MERGE's are. */
+  public static final String DEPENDS_ON_ROWS = "tarn.depends-on-rows";
+
   public static final String MANIFESTS_CREATED = "manifests-created";
   public static final String MANIFESTS_KEPT = "manifests-kept";
   public static final String MANIFESTS_REPLACED = "manifests-replaced";

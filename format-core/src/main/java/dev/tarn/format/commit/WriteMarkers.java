@@ -46,6 +46,13 @@ public final class WriteMarkers {
     return markers;
   }
 
+  /** The markers that a snapshot's own write set. If its parent has expired, all that it lists. */
+  public static Map<String, Long> setBy(TableMetadata table, Snapshot snapshot) {
+    Map<String, Long> markers = at(table, snapshot);
+    at(table, table.parentOf(snapshot).orElse(null)).forEach(markers::remove);
+    return markers;
+  }
+
   /** The summary entry with which a change sets one marker. */
   public static Map<String, String> setting(String application, long version) {
     return Map.of(KEY, toJson(Map.of(application, version)));
@@ -66,7 +73,8 @@ public final class WriteMarkers {
     }
   }
 
-  private static String toJson(Map<String, Long> markers) {
+  /** The markers as a value of {@link #KEY}. */
+  public static String toJson(Map<String, Long> markers) {
     return Json.toString(
         out -> {
           out.writeStartObject();

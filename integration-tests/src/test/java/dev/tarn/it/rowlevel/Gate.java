@@ -49,9 +49,13 @@ final class Gate {
 
   /** Runs a statement that calls {@code gate}, and runs {@code rival} while it waits there. */
   void race(String statement, Runnable rival) {
+    race(() -> slow.run(statement), rival);
+  }
+
+  void race(Runnable statement, Runnable rival) {
     OPEN.put(id, this);
     CompletableFuture<Void> done =
-        CompletableFuture.runAsync(() -> slow.run(statement), work -> new Thread(work).start());
+        CompletableFuture.runAsync(statement, work -> new Thread(work).start());
     try {
       CompletableFuture.anyOf(reached, done).join();
       assertThat(reached).as("the statement reached the gate").isCompleted();

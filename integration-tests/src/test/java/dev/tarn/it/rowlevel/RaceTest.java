@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.it.Lake;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.streaming.StreamingQueryException;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -196,6 +199,49 @@ class RaceTest {
             + " => 1)");
 
     assertThat(rows()).containsExactly("1 | 11", "3 | 30", "4 | 40");
+  }
+
+  @Test
+  void aConstraintDoesNotPreventReruns() {
+    create();
+    lake.run("ALTER TABLE t ADD CONSTRAINT positive CHECK (n > 0)");
+    race("UPDATE t SET n = gate(n) + 1 WHERE id = 1", "UPDATE t SET n = n + 5 WHERE id = 1");
+
+    assertThat(rows()).containsExactly("1 | 16", "2 | 20", "3 | 30");
+  }
+
+  @Test
+  void aStreamingUpsertOutlivesACompactionOfItsTarget() {
+    create();
+    lake.run(
+        "ALTER TABLE t ALTER COLUMN id SET NOT NULL",
+        "ALTER TABLE t SET IDENTIFIER FIELDS id",
+        "CREATE TABLE events AS SELECT 1 AS id, 11 AS n");
+    gate.race(
+        this::upsertEvents,
+        () ->
+            lake.run(
+                "CALL rewrite_data_files(table => 't', options => map('rewrite-all', 'true'))"));
+
+    assertThat(rows()).containsExactly("1 | 11", "2 | 20", "3 | 30");
+  }
+
+  private void upsertEvents() {
+    try {
+      gate.session()
+          .spark()
+          .readStream()
+          .table("events")
+          .selectExpr("id", "gate(n) AS n")
+          .writeStream()
+          .option("tarn.upsert", true)
+          .option("checkpointLocation", lake.scratch().resolve("checkpoint").toString())
+          .trigger(Trigger.AvailableNow())
+          .toTable("t")
+          .awaitTermination();
+    } catch (TimeoutException | StreamingQueryException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   @Test

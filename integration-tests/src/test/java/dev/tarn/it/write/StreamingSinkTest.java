@@ -57,6 +57,19 @@ class StreamingSinkTest {
   }
 
   @Test
+  void restoringAnotherEnginesSnapshotKeepsTheBatchesBeforeIt() throws Exception {
+    lake.run("CREATE TABLE t (id INT, v STRING, op STRING)");
+    feed("1,a,I");
+    stream("append", Map.of(), rows -> rows);
+    lake.iceberg().run("INSERT INTO t VALUES (2, 'b', 'I')");
+    lake.run("DELETE FROM t", "RESTORE TABLE t TO VERSION AS OF 2");
+    forgetThatBatchFinished(0);
+    stream("append", Map.of(), rows -> rows);
+
+    assertThat(lake.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2");
+  }
+
+  @Test
   void completeModeReplacesTheTable() throws Exception {
     lake.run("SET spark.sql.shuffle.partitions = 1", "CREATE TABLE t (v STRING, count BIGINT)");
     feed("1,a,I");

@@ -93,10 +93,22 @@ final class ChangesScan implements SupportsReportStatistics, Batch {
                 () ->
                     StreamOptions.START_TIMESTAMP
                         .findIn(request.options())
-                        .flatMap(millis -> lastUpTo(end, millis))
-                        .map(Snapshot::id));
+                        .flatMap(millis -> startAt(end, millis)));
     return new ChangeScan(table.name(), table.storage(), table.metadata(), request.filter())
         .between(startId.orElse(null), end);
+  }
+
+  /** A moment before the oldest snapshot falls to its expired parent, if any, which is refused. */
+  private Optional<Long> startAt(Snapshot end, long millis) {
+    return lastUpTo(end, millis)
+        .map(Snapshot::id)
+        .or(
+            () ->
+                table
+                    .metadata()
+                    .ancestors(end.id())
+                    .reduce((newer, older) -> older)
+                    .map(Snapshot::parentId));
   }
 
   private Optional<Snapshot> end() {

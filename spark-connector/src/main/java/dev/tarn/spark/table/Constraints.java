@@ -21,7 +21,7 @@ import org.apache.spark.sql.connector.catalog.constraints.Constraint;
 /**
  * CHECK constraints, kept as SQL in table properties. Spark enforces the ones that a table reports.
  */
-final class Constraints {
+public final class Constraints {
   static final String PREFIX = MetadataProperties.CONSTRAINT.name();
 
   private Constraints() {}
@@ -91,6 +91,16 @@ final class Constraints {
                         .formatted(name, schema.nameOf(field.id())));
               }
             });
+  }
+
+  /** Refuses to go over to a schema that lacks a field which a constraint names. */
+  public static void checkStillApply(TableMetadata table, Schema next) {
+    Schema now = table.schema();
+    for (Field field : now.allFields()) {
+      if (next.findField(now.nameParts(field.id())).isEmpty()) {
+        checkUnused(field, now, table.properties());
+      }
+    }
   }
 
   private static boolean leadsThrough(List<String> name, Field field, Schema schema) {

@@ -1,17 +1,21 @@
 package dev.tarn.spark.table;
 
 import dev.tarn.format.commit.Attempt;
+import dev.tarn.spark.function.Functions;
 import dev.tarn.spark.source.TableHandle;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.catalog.Column;
+import org.apache.spark.sql.connector.catalog.FunctionCatalog;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
@@ -20,7 +24,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * One statement's view of one table, whose alterations are held back until the statement commits
  * its rows.
  */
-public final class EvolvingCatalog implements TableCatalog {
+public final class EvolvingCatalog implements TableCatalog, FunctionCatalog {
   private TableHandle table;
 
   public EvolvingCatalog(TableHandle table) {
@@ -66,6 +70,17 @@ public final class EvolvingCatalog implements TableCatalog {
             table.name(),
             () -> table.withPending(alteration.changesFrom(Attempt.on(table.table()))));
     return loadTable(identifier);
+  }
+
+  /** Spark asks a write's catalog for the transforms by which it shuffles and sorts. */
+  @Override
+  public UnboundFunction loadFunction(Identifier identifier) throws NoSuchFunctionException {
+    return Functions.find(identifier).orElseThrow(() -> new NoSuchFunctionException(identifier));
+  }
+
+  @Override
+  public Identifier[] listFunctions(String[] namespace) {
+    throw notACatalog();
   }
 
   @Override

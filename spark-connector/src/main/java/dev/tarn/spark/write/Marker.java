@@ -2,6 +2,7 @@ package dev.tarn.spark.write;
 
 import dev.tarn.format.commit.Attempt;
 import dev.tarn.format.commit.Operation;
+import dev.tarn.format.commit.SnapshotSummary;
 import dev.tarn.format.commit.WriteMarkers;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.Snapshot;
@@ -11,6 +12,7 @@ import dev.tarn.spark.source.WriteOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,12 +52,15 @@ record Marker(String application, long version, boolean isEpoch) {
     }
   }
 
-  /** Makes an operation change nothing if the branch already has this write or a later one. */
-  Operation once(Operation operation, String branch) {
+  /**
+   * Makes an operation change nothing if this write or a later one is on the branch, or staged
+   * under {@code wapId}.
+   */
+  Operation once(Operation operation, String branch, @Nullable String wapId) {
     return new Operation() {
       @Override
       public List<Change> changesFrom(Attempt attempt) {
-        return isIn(attempt, branch) ? List.of() : operation.changesFrom(attempt);
+        return isIn(attempt, branch, wapId) ? List.of() : operation.changesFrom(attempt);
       }
 
       @Override
@@ -65,14 +70,27 @@ record Marker(String application, long version, boolean isEpoch) {
     };
   }
 
-  private boolean isIn(Attempt attempt, String branch) {
+  private boolean isIn(Attempt attempt, String branch, @Nullable String wapId) {
     TableMetadata table = attempt.base();
     Snapshot head = table.head(branch).or(table::currentSnapshot).orElse(null);
-    Long last = WriteMarkers.at(table, head).get(application);
+    Long last =
+        Stream.concat(Stream.of(WriteMarkers.at(table, head)), stagedUnder(wapId, table))
+            .flatMap(markers -> Stream.ofNullable(markers.get(application)))
+            .max(Long::compare)
+            .orElse(null);
     if (isEpoch && version > 0 && (last == null ? appearsElsewhere(table) : last < version - 1)) {
       throw WriteErrors.outputWasUndone(attempt.name(), version, last);
     }
     return last != null && last >= version;
+  }
+
+  private static Stream<Map<String, Long>> stagedUnder(
+      @Nullable String wapId, TableMetadata table) {
+    return wapId == null
+        ? Stream.empty()
+        : table.snapshots().stream()
+            .filter(snapshot -> wapId.equals(snapshot.summary().get(SnapshotSummary.WAP_ID)))
+            .map(staged -> WriteMarkers.setBy(table, staged));
   }
 
   /** A stream may well be pointed at a new table; one that has seen it must have been rewound. */

@@ -74,7 +74,8 @@ public final class SnapshotCommitter {
     Committed committed;
     try {
       committed =
-          handle.commit(marker == null ? operation : marker.once(operation, handle.branch()));
+          handle.commit(
+              marker == null ? operation : marker.once(operation, handle.branch(), wapId));
     } catch (TarnException e) {
       mayHaveCommitted = e.code() == ErrorCode.COMMIT_OUTCOME_UNKNOWN;
       throw e;

@@ -7,7 +7,10 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 import static org.apache.spark.sql.functions.row_number;
 
+import dev.tarn.format.commit.CommitConflict;
+import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.SnapshotRef;
+import dev.tarn.format.settings.RowLevelProperties;
 import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.source.SnapshotOptions;
 import dev.tarn.spark.source.TableHandle;
@@ -51,9 +54,29 @@ final class Upsert {
     String view = "tarn_upsert_" + UUID.randomUUID().toString().replace("-", "");
     newestOfEachKey(rows).createOrReplaceTempView(view);
     try {
-      spark.sql(mergeFrom(view));
+      runUntilItLands(spark, mergeFrom(view));
     } finally {
       spark.catalog().dropTempView(view);
+    }
+  }
+
+  /**
+   * A MERGE over such input does not rerun itself. A micro-batch may be, as a restart would, so a
+   * compaction need not stop the stream.
+   */
+  private void runUntilItLands(SparkSession spark, String merge) {
+    for (int rerunsLeft = RowLevelProperties.MAX_RERUNS.from(table.metadata().properties());
+        ;
+        rerunsLeft--) {
+      try {
+        spark.sql(merge);
+        return;
+      } catch (TarnException e) {
+        if (rerunsLeft == 0
+            || !(e.getCause() instanceof CommitConflict conflict && conflict.curedByRerun())) {
+          throw e;
+        }
+      }
     }
   }
 

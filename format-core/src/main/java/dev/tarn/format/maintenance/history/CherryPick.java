@@ -44,13 +44,20 @@ public record CherryPick(long snapshotId) implements Operation {
     if (Objects.equals(source.parentId(), head == null ? null : head.id())) {
       return Refs.moveMain(base, source);
     }
+    checkIsNoRepeat(attempt, source, head);
     List<ContentFile> added = filesAddedBy(attempt, source);
     RequiredColumns.check(attempt.table(), source, fieldIds -> added);
     FileChange.Builder change =
         source.operation().equals(Snapshot.APPEND)
+                && !source.summary().containsKey(SnapshotSummary.DEPENDS_ON_ROWS)
             ? FileChange.builder(FileChange.Intent.APPEND)
             : replacementOfPartitions(attempt, source, added, head);
-    return change.add(added).summary(origin(source)).evenIfEmpty().build().changesFrom(attempt);
+    return change
+        .add(added)
+        .summary(origin(base, source))
+        .evenIfEmpty()
+        .build()
+        .changesFrom(attempt);
   }
 
   /** Whether main descends from the snapshot, or from a cherry-pick of it. */
@@ -61,6 +68,18 @@ public record CherryPick(long snapshotId) implements Operation {
             ancestor ->
                 ancestor.id() == snapshot.id()
                     || id.equals(ancestor.summary().get(SOURCE_SNAPSHOT_ID)));
+  }
+
+  private void checkIsNoRepeat(Attempt attempt, Snapshot source, @Nullable Snapshot head) {
+    TableMetadata table = attempt.base();
+    // Without the parent, the source's own markers cannot be told from inherited ones.
+    if (source.parentId() == null || table.parentOf(source).isPresent()) {
+      Map<String, Long> onMain = WriteMarkers.at(table, head);
+      if (WriteMarkers.setBy(table, source).entrySet().stream()
+          .anyMatch(onMain.entrySet()::contains)) {
+        throw refused(attempt, "main already has a write with its txnAppId and txnVersion");
+      }
+    }
   }
 
   private FileChange.Builder replacementOfPartitions(
@@ -78,7 +97,21 @@ public record CherryPick(long snapshotId) implements Operation {
     }
     Set<List<Object>> replaced = added.stream().map(CherryPick::partitionOf).collect(toSet());
     Set<Integer> specs = added.stream().map(ContentFile::specId).collect(toSet());
-    if (FileDifference.between(new Manifests(attempt.storage(), attempt.base()), parent, head)
+    Manifests manifests = new Manifests(attempt.storage(), attempt.base());
+    // The rows that it kept from such files are among its own, in partitions that it did not
+    // replace.
+    if (FileDifference.between(manifests, parent, source)
+            .allFiles()
+            .map(ContentFile::specId)
+            .distinct()
+            .count()
+        > 1) {
+      throw refused(
+          attempt,
+          "main has moved since it was made, and it overwrote rows of an earlier partitioning. Run"
+              + " its statement again");
+    }
+    if (FileDifference.between(manifests, parent, head)
         .allFiles()
         .anyMatch(file -> replaced.contains(partitionOf(file)) || !specs.contains(file.specId()))) {
       throw refused(
@@ -105,10 +138,10 @@ public record CherryPick(long snapshotId) implements Operation {
         .toList();
   }
 
-  private static Map<String, String> origin(Snapshot source) {
+  private static Map<String, String> origin(TableMetadata table, Snapshot source) {
     Map<String, String> summary = new LinkedHashMap<>();
     summary.put(SOURCE_SNAPSHOT_ID, Long.toString(source.id()));
-    summary.put(WriteMarkers.KEY, source.summary().getOrDefault(WriteMarkers.KEY, "{}"));
+    summary.put(WriteMarkers.KEY, WriteMarkers.toJson(WriteMarkers.setBy(table, source)));
     String wapId = source.summary().get(SnapshotSummary.WAP_ID);
     if (wapId != null) {
       summary.put(PUBLISHED_WAP_ID, wapId);

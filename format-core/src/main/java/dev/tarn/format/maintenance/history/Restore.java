@@ -49,7 +49,7 @@ public record Restore(AsOf target) implements Operation {
             .evenIfEmpty()
             .build();
     // Writes that are undone must be possible to repeat, so their markers go back too.
-    String markers = snapshot.summary().getOrDefault(WriteMarkers.KEY, "{}");
+    String markers = WriteMarkers.toJson(WriteMarkers.at(attempt.base(), snapshot));
     return new Annotated(
             change,
             Map.of(RESTORED_SNAPSHOT_ID, Long.toString(snapshot.id()), WriteMarkers.KEY, markers))

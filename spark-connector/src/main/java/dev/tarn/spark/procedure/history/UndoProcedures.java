@@ -9,6 +9,7 @@ import dev.tarn.format.catalog.DroppedTable;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.maintenance.cleanup.Purge;
+import dev.tarn.format.maintenance.history.Refs;
 import dev.tarn.format.maintenance.history.Restore;
 import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.metadata.TableMetadata;
@@ -16,6 +17,7 @@ import dev.tarn.format.metadata.TableName;
 import dev.tarn.spark.procedure.api.Call;
 import dev.tarn.spark.procedure.api.Parameter;
 import dev.tarn.spark.procedure.api.Procedure;
+import dev.tarn.spark.table.Constraints;
 import dev.tarn.spark.table.TableLoader;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,9 +46,7 @@ public final class UndoProcedures {
                   "restore_table",
                   "Brings back earlier rows and columns as a new commit. `RESTORE TABLE` calls it.")
               .takes(TABLE, VERSION, MOMENT)
-              .returns(
-                  SnapshotProcedures.MOVED,
-                  call -> SnapshotProcedures.moveMain(call, new Restore(restoreTarget(call)))),
+              .returns(SnapshotProcedures.MOVED, UndoProcedures::restore),
           Procedure.named(
                   "undrop_table",
                   "Brings back the table last dropped under a name. `UNDROP TABLE` calls it.")
@@ -61,6 +61,17 @@ public final class UndoProcedures {
                   UndoProcedures::purge));
 
   private UndoProcedures() {}
+
+  private static List<Row> restore(Call call) {
+    AsOf target = restoreTarget(call);
+    return SnapshotProcedures.moveMain(
+        call,
+        attempt -> {
+          TableMetadata table = attempt.base();
+          Constraints.checkStillApply(table, table.schemaOf(Refs.require(attempt.table(), target)));
+          return new Restore(target).changesFrom(attempt);
+        });
+  }
 
   private static AsOf restoreTarget(Call call) {
     Optional<String> version = call.find(VERSION);

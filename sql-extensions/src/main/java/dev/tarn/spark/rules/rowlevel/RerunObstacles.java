@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.CheckInvariant;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeRows;
@@ -40,12 +41,21 @@ final class RerunObstacles {
 
   private static boolean isDeterministic(LogicalPlan node) {
     return Trees.list(node.expressions()).stream()
-        .allMatch(expression -> expression.deterministic() || isCardinalityCheck(expression));
+        .allMatch(
+            expression ->
+                expression.deterministic()
+                    || isCardinalityCheck(expression)
+                    || isConstraint(expression));
   }
 
   /** Spark numbers a MERGE's target rows, only to notice one that is matched twice. */
   private static boolean isCardinalityCheck(Expression expression) {
     return expression instanceof Alias alias && alias.name().equals(MergeRows.ROW_ID());
+  }
+
+  /** CHECK constraints are deterministic, and only pose as otherwise to keep their place. */
+  private static boolean isConstraint(Expression expression) {
+    return expression.exists(CheckInvariant.class::isInstance);
   }
 
   /** An RDD that only holds a program's own values is as good as a literal. */

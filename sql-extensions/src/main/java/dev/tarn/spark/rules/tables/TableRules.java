@@ -13,6 +13,6 @@ public final class TableRules {
     extensions.injectHintResolutionRule(RefuseHiddenTable::new);
     extensions.injectResolutionRule(spark -> new MergeWithSchemaEvolution.Release());
     extensions.injectResolutionRule(spark -> new SetNotNull());
-    extensions.injectPostHocResolutionRule(spark -> new SpareDeletedRows());
+    extensions.injectPostHocResolutionRule(spark -> new CheckStoredRows());
   }
 }
