@@ -44,14 +44,17 @@ public final class TableFolders {
     return taken ? folder + "-" + UUID.randomUUID().toString().substring(0, 8) : folder;
   }
 
-  /** Removes the folders at and below {@code folder} that hold no file. */
-  public static void prune(Storage storage, String folder) {
+  /** Removes the folders at and below {@code folder} that hold no file, and tells if all went. */
+  public static boolean prune(Storage storage, String folder) {
+    boolean empty = true;
     for (FileInfo child : storage.list(folder)) {
-      if (child.isFolder()) {
-        prune(storage, child.path());
-      }
+      empty &= child.isFolder() && prune(storage, child.path());
     }
-    storage.delete(folder);
+    // Storage refuses to delete a folder with files in it, but not a link to one.
+    if (empty) {
+      storage.delete(folder);
+    }
+    return empty;
   }
 
   private static boolean holdsFiles(Storage storage, FileInfo entry) {

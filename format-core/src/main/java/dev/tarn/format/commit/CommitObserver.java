@@ -22,4 +22,7 @@ public interface CommitObserver {
 
   /** Follows a commit that has landed, and so must not throw. */
   void committed(Catalog catalog, Table table);
+
+  /** The files that it has written into a table's folder, which go when the table is purged. */
+  List<String> filesWrittenFor(Table table);
 }

@@ -37,6 +37,22 @@ final class SchemaCheck {
     List<ContentFile> dataFiles = FileEdits.dataFiles(change.added());
     if (!dataFiles.isEmpty()) {
       checkFiles(attempt, dataFiles, written, current);
+      if (!change.removed().isEmpty() || !change.deletedRows().isEmpty()) {
+        checkNoneCameBack(attempt, written, current);
+      }
+    }
+  }
+
+  /** Rows that were rewritten while a column was dropped have lost their values for it. */
+  private static void checkNoneCameBack(Attempt attempt, Schema written, Schema current) {
+    int lastKnownId = attempt.workspace().start().metadata().lastColumnId();
+    for (Field field : current.allFields()) {
+      if (field.id() <= lastKnownId && written.findField(field.id()).isEmpty()) {
+        throw CommitErrors.stale(
+            attempt.name(),
+            "column '%s' was restored while these rows were being rewritten without it"
+                .formatted(current.nameOf(field.id())));
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tarn.format.metadata;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.partition.PartitionField;
+import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.format.partition.Transform;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
@@ -94,16 +95,25 @@ final class LayoutRules {
       require(names.add(field.name()), "two partition fields are named '%s'", field.name());
       if (!field.isVoid()) {
         checkSource("partitioning", field.sourceId(), field.transform());
+      }
+    }
+    // Iceberg binds every spec to the current schema, and cannot load a table with a clash in any.
+    for (PartitionSpec spec : table.specs()) {
+      for (PartitionField field : spec.fields()) {
         boolean clashes =
-            schema
-                .asStruct()
-                .field(field.name())
-                .filter(column -> column.id() != field.sourceId())
-                .isPresent();
+            schema.findField(field.sourceId()).isPresent()
+                && schema
+                    .asStruct()
+                    .field(field.name())
+                    .filter(column -> column.id() != field.sourceId())
+                    .isPresent();
         require(
             !clashes,
-            "partition field '%s' has the name of a column that it is not made from; give one of"
-                + " them another name",
+            spec.id() == table.defaultSpecId()
+                ? "partition field '%s' has the name of a column that it is not made from; give one"
+                      + " of them another name"
+                : "an earlier partition field is named '%s', and is made from another column; give"
+                      + " the column another name",
             field.name());
       }
     }

@@ -96,7 +96,10 @@ public record NameMapping(List<Entry> entries) implements Serializable {
 
   private static Entry extended(Entry entry, Field field, Set<String> taken) {
     List<String> names = new ArrayList<>(entry.names);
-    if (!taken.contains(field.name())) {
+    // Files are matched in any letter case, so no spelling of another field's name is free.
+    boolean isOwn = names.stream().anyMatch(field.name()::equalsIgnoreCase);
+    if (!taken.contains(field.name())
+        && (isOwn || taken.stream().noneMatch(field.name()::equalsIgnoreCase))) {
       names.add(field.name());
     }
     return new Entry(

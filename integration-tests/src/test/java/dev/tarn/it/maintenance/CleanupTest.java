@@ -131,4 +131,51 @@ class CleanupTest {
     assertThat(Folders.files(folder)).isEmpty();
     assertThatThrownBy(() -> lake.run("UNDROP TABLE t")).hasMessageContaining("purged");
   }
+
+  @Test
+  void sparesTheFilesThatAMovedTableLeftBehind() throws IOException {
+    Lake lake = Lake.create();
+    Path old = lake.scratch().resolve("old");
+    lake.run(
+        "CREATE TABLE moved LOCATION '" + old + "' AS SELECT 1 AS id",
+        "ALTER TABLE moved SET LOCATION '" + lake.scratch().resolve("new") + "'",
+        "INSERT INTO moved VALUES (2)",
+        "VACUUM moved RETAIN 0 DAYS",
+        "CREATE TABLE t LOCATION '" + old + "' AS SELECT 3 AS id");
+    Folders.age(old, OLD);
+
+    lake.run("VACUUM t", "DROP TABLE t PURGE");
+
+    assertThat(lake.rows("SELECT * FROM moved")).containsExactlyInAnyOrder("1", "2");
+  }
+
+  @Test
+  void isNotMisledByADiskThatListsAFolderInAnotherLetterCase() throws IOException {
+    Lake lake = Lake.create();
+    lake.run("CREATE TABLE t PARTITIONED BY (p) AS SELECT 1 AS id, 'a' AS p");
+    Path data = lake.folderOf("t").resolve("data");
+    Files.move(data.resolve("p=a"), data.resolve("p=A"));
+    Folders.age(data, OLD);
+
+    assertThat(lake.rows("CALL remove_orphan_files('t')")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPublishedLogOutlivesCleanupAndGoesWithItsTable(boolean hadoop) throws IOException {
+    Lake lake = hadoop ? Lake.hadoop() : Lake.create();
+    lake.run(
+        "CREATE TABLE t AS SELECT 1 AS id",
+        "CALL publish_delta('t')",
+        "INSERT OVERWRITE t VALUES (2)");
+    Path folder = lake.folderOf("t");
+    Folders.age(folder, OLD);
+
+    lake.run(
+        "VACUUM t RETAIN 0 DAYS", "CALL remove_orphan_files('t', location => '" + folder + "')");
+    assertThat(lake.rows("SELECT * FROM lake.delta.`" + folder + "`")).containsExactly("1");
+
+    lake.run("DROP TABLE t PURGE");
+    assertThat(Folders.files(folder)).isEmpty();
+  }
 }

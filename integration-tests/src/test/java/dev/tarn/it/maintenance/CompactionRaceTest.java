@@ -1,6 +1,7 @@
 package dev.tarn.it.maintenance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.maintenance.compact.Compaction;
@@ -81,6 +82,17 @@ class CompactionRaceTest {
             "RESTORE TABLE t TO VERSION AS OF 'whole'", "DELETE FROM t WHERE id IN (4, 5)");
 
     assertThat(result.skippedFiles()).isPositive().isEqualTo(result.rewrittenFiles());
+  }
+
+  @Test
+  void aColumnThatIsRestoredMeanwhileKeepsItsValues() {
+    create(2, 40);
+    List<String> expected = lake.rows(ROWS);
+    lake.run("ALTER TABLE t DROP COLUMN text");
+
+    assertThatThrownBy(() -> compactAround("RESTORE TABLE t TO VERSION AS OF 2"))
+        .hasMessageContaining("'text' was restored");
+    assertThat(lake.rows(ROWS)).isEqualTo(expected);
   }
 
   @Test

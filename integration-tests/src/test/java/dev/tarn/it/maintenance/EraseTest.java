@@ -67,6 +67,41 @@ class EraseTest {
     assertThat(lake.value("SELECT count(*) FROM t VERSION AS OF 'during'")).isEqualTo("3");
   }
 
+  @Test
+  void listsAPublishedDeltaLogUntilItIsWrittenAfresh() throws IOException {
+    Lake lake = Lake.create();
+    Path folder = lake.folderOf("t");
+    lake.run(
+        "CREATE TABLE t (name STRING) TBLPROPERTIES ('tarn.publish-delta' = 'true')",
+        "INSERT INTO t VALUES ('bob'), ('zelda')",
+        "DELETE FROM t WHERE name = 'zelda'");
+
+    assertThat(lake.rows("CALL erase_deleted_rows('t')"))
+        .singleElement()
+        .asString()
+        .startsWith("delta-log | ");
+
+    for (Path file : Folders.files(folder.resolve("_delta_log"))) {
+      Files.delete(file);
+    }
+    lake.run("CALL publish_delta('t')");
+    assertThat(lake.rows("CALL erase_deleted_rows('t')")).isEmpty();
+    assertThat(holders(folder)).isEmpty();
+    assertThat(lake.rows("SELECT * FROM lake.delta.`" + folder + "`")).containsExactly("bob");
+  }
+
+  @Test
+  void keepsALinkToADataFolderOnAnotherDisk() throws IOException {
+    Lake lake = Lake.create();
+    lake.run("CREATE TABLE t (name STRING)");
+    Path disk = Files.createDirectory(lake.scratch().resolve("disk"));
+    Files.createSymbolicLink(lake.folderOf("t").resolve("data"), disk);
+
+    lake.run("INSERT INTO t VALUES ('ann')", "CALL erase_deleted_rows('t')");
+
+    assertThat(lake.rows("SELECT * FROM t")).containsExactly("ann");
+  }
+
   /**
    * The files and folders that have the secret in their name, their bytes or their Avro records.
    */

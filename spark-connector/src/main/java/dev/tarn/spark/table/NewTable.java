@@ -5,6 +5,7 @@ import dev.tarn.format.catalog.TableDefinition;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.evolution.ColumnProperties;
+import dev.tarn.format.evolution.Folders;
 import dev.tarn.format.evolution.PropertyUpdate;
 import dev.tarn.format.evolution.Replacement;
 import dev.tarn.format.evolution.SortOrders;
@@ -88,14 +89,25 @@ public final class NewTable {
         new ArrayList<>(PropertyUpdate.setting(base, SparkProperties.stored(given)));
     changes.addAll(
         PropertyUpdate.removing(
-            base, key -> SparkProperties.isInternal(key) && !declarations.containsKey(key)));
+            base, key -> isRedeclared(key, schema) && !declarations.containsKey(key)));
     changes.addAll(PropertyUpdate.setting(base, declarations));
     changes.addAll(
         replacement.changes(
             schema,
             partitioning,
             SortOrders.initial(schema, SparkProperties.sortKeys(given)).fields()));
+    changes.addAll(Folders.leftBy(base, changes));
     return new StagedTarnTable(existing.withPending(changes));
+  }
+
+  /** The declarations of columns that go stay, since RESTORE may bring those back. */
+  private static boolean isRedeclared(String key, Schema schema) {
+    return key.startsWith(Constraints.PREFIX)
+        || schema.allFields().stream()
+            .anyMatch(
+                field ->
+                    key.equals(ColumnDeclarations.typeKey(field.id()))
+                        || key.equals(ColumnDeclarations.defaultKey(field.id())));
   }
 
   private static void checkReplaceable(TableMetadata base, Map<String, String> given) {

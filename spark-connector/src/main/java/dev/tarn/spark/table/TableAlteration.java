@@ -5,6 +5,7 @@ import dev.tarn.format.commit.Operation;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.evolution.ColumnProperties;
+import dev.tarn.format.evolution.Folders;
 import dev.tarn.format.evolution.PropertyUpdate;
 import dev.tarn.format.evolution.SchemaUpdate;
 import dev.tarn.format.evolution.SortOrders;
@@ -65,6 +66,7 @@ public record TableAlteration(TableHandle table, List<TableChange> alterations)
     changes.addAll(PropertyUpdate.setting(base, changed));
     changes.addAll(schema.changes());
     changes.addAll(others);
+    changes.addAll(Folders.leftBy(base, changes));
     return changes;
   }
 

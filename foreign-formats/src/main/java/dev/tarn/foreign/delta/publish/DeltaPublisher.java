@@ -20,13 +20,10 @@ import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.metadata.SnapshotRef;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.metadata.TableName;
-import dev.tarn.format.schema.Json;
-import dev.tarn.format.storage.FileInfo;
 import dev.tarn.format.storage.Locations;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -38,13 +35,9 @@ public final class DeltaPublisher {
   /** The tag on the published snapshot, which keeps every engine's cleanup from its files. */
   public static final String TAG = "delta-published";
 
-  /** What each of our commits records about itself, to spare the next a replay of the log. */
-  private static final String MARK = "tarn";
-
-  private static final String COMMIT_FILE = "\\d{20}\\.json";
-
   private final Table table;
   private final DeltaLog log;
+  private final PublishedLog logFiles;
   private final PublishedLayout layout;
   private final Manifests manifests;
   private final @Nullable Snapshot head;
@@ -52,6 +45,7 @@ public final class DeltaPublisher {
   private DeltaPublisher(Table table) {
     this.table = table;
     this.log = new DeltaLog(table.storage(), table.metadata().location());
+    this.logFiles = new PublishedLog(table);
     this.layout = PublishedLayout.of(table);
     this.manifests = new Manifests(table.storage(), table.metadata());
     this.head = table.metadata().currentSnapshot().orElse(null);
@@ -61,7 +55,7 @@ public final class DeltaPublisher {
   public static long publish(Catalog catalog, TableName name) {
     while (true) {
       Table known = catalog.load(name);
-      long last = lastVersion(known);
+      long last = new PublishedLog(known).lastVersion();
       // Loaded after the listing, so that a slow publisher cannot put an older state on top.
       Table table = catalog.load(name);
       DeltaPublisher publisher = new DeltaPublisher(table);
@@ -96,15 +90,6 @@ public final class DeltaPublisher {
       throw PublishedLayout.refusal(
           table, "that version has delete files, which CALL publish_delta folds in");
     }
-  }
-
-  private static long lastVersion(Table table) {
-    return table.storage().list(folderOf(table)).stream()
-        .map(FileInfo::name)
-        .filter(name -> name.matches(COMMIT_FILE))
-        .mapToLong(name -> Long.parseLong(name.substring(0, name.indexOf('.'))))
-        .max()
-        .orElse(-1);
   }
 
   /** The next commit's actions; none if the log is up to date. */
@@ -163,10 +148,8 @@ public final class DeltaPublisher {
   }
 
   private JsonNode markOf(long version) {
-    String content = new String(table.storage().read(fileOf(version)), UTF_8);
-    JsonNode mark =
-        Json.parse(content.lines().findFirst().orElse("{}")).path("commitInfo").path(MARK);
-    if (mark.isMissingNode() && (version == 0 || markOf(0).isMissingNode())) {
+    JsonNode mark = logFiles.markOf(version);
+    if (mark.isMissingNode() && !logFiles.isOurs()) {
       throw PublishedLayout.refusal(table, "its folder holds the log of another Delta table");
     }
     return mark;
@@ -180,13 +163,15 @@ public final class DeltaPublisher {
             .put("operation", "PUBLISH")
             .put("engineInfo", "Tarn");
     info.putObject("operationParameters");
-    info.putObject(MARK).put("definition", digest).put("snapshot", head == null ? -1 : head.id());
+    info.putObject(PublishedLog.MARK)
+        .put("definition", digest)
+        .put("snapshot", head == null ? -1 : head.id());
     return JsonNodeFactory.instance.objectNode().set("commitInfo", info);
   }
 
   private boolean write(long version, List<JsonNode> actions) {
     String lines = actions.stream().map(action -> action + "\n").collect(Collectors.joining());
-    return table.storage().createIfAbsent(fileOf(version), lines.getBytes(UTF_8));
+    return table.storage().createIfAbsent(logFiles.fileOf(version), lines.getBytes(UTF_8));
   }
 
   private void tagHead(Catalog catalog) {
@@ -206,13 +191,5 @@ public final class DeltaPublisher {
     SnapshotRef tag =
         new SnapshotRef(published.id(), SnapshotRef.Kind.TAG, null, null, Long.MAX_VALUE);
     return isBehind && !overtaken ? List.of(new Change.SetRef(TAG, tag)) : List.of();
-  }
-
-  private String fileOf(long version) {
-    return Locations.join(folderOf(table), String.format(Locale.ROOT, "%020d.json", version));
-  }
-
-  private static String folderOf(Table table) {
-    return Locations.join(table.metadata().location(), DeltaLog.FOLDER);
   }
 }

@@ -23,7 +23,7 @@ record FileActions(Table table, PublishedLayout layout, long nowMillis, boolean 
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
   ObjectNode add(ContentFile file) {
-    ObjectNode add = JSON.objectNode().put("path", uriOf(file.path()));
+    ObjectNode add = JSON.objectNode().put("path", uriOf(table, file.path()));
     ObjectNode partition = add.putObject("partitionValues");
     for (Field column : layout.partitionColumns()) {
       partition.put(layout.physicalName(column), partitionValue(file, column));
@@ -40,12 +40,12 @@ record FileActions(Table table, PublishedLayout layout, long nowMillis, boolean 
         .set(
             "remove",
             JSON.objectNode()
-                .put("path", uriOf(path))
+                .put("path", uriOf(table, path))
                 .put("deletionTimestamp", nowMillis)
                 .put("dataChange", changesRows));
   }
 
-  private String uriOf(String path) {
+  static String uriOf(Table table, String path) {
     String folder = table.metadata().location();
     try {
       if (Locations.isInside(folder, path)) {

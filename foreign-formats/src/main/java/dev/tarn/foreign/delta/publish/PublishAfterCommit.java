@@ -6,6 +6,7 @@ import dev.tarn.format.catalog.TableCommit;
 import dev.tarn.format.commit.CommitObserver;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.settings.DeltaProperties;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +51,11 @@ public final class PublishAfterCommit implements CommitObserver {
   /** The value is not parsed, so that a commit can repair one that another engine spoilt. */
   private static boolean isSet(Table table) {
     return table.metadata().properties().containsKey(DeltaProperties.PUBLISH.name());
+  }
+
+  @Override
+  public List<String> filesWrittenFor(Table table) {
+    return new PublishedLog(table).ownFiles();
   }
 
   private static boolean isDue(Table table) {

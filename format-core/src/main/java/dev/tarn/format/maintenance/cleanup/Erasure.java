@@ -52,7 +52,8 @@ public final class Erasure {
     STAGED_SNAPSHOT,
     IMPORTED_FILE,
     OTHER_TABLE,
-    ORPHAN
+    ORPHAN,
+    DELTA_LOG
   }
 
   /** Something that erasure may not remove. */

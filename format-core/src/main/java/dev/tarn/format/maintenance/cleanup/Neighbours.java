@@ -4,13 +4,13 @@ import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.evolution.Folders;
 import dev.tarn.format.manifest.Parallel;
 import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.schema.NameMapping;
 import dev.tarn.format.storage.Locations;
-import dev.tarn.format.write.FileLocations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -87,10 +87,7 @@ final class Neighbours {
       return true;
     }
     Stream<String> places =
-        Stream.of(
-            metadata.location(),
-            FileLocations.dataFolder(metadata.location(), metadata.properties()),
-            other.metadataFile());
+        Stream.concat(Folders.everWritten(metadata), Stream.of(other.metadataFile()));
     Stream<String> manifestLists =
         metadata.snapshots().stream().map(Snapshot::manifestList).filter(Objects::nonNull);
     return Stream.concat(places, manifestLists).anyMatch(this::overlaps);

@@ -4,6 +4,7 @@ import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.catalog.DroppedTable;
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.catalog.TableFolders;
+import dev.tarn.format.commit.CommitObserver;
 import dev.tarn.format.metadata.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,9 @@ public final class Purge {
     sweep.proposeFilesOf(table, table.metadata().snapshots(), List.of());
     if (!sharesFolder) {
       proposeLeftovers(catalog, table, sweep);
+      CommitObserver.ALL.stream()
+          .flatMap(observer -> observer.filesWrittenFor(table).stream())
+          .forEach(path -> sweep.propose(path, FileKind.STATISTICS));
     }
     sweep.spareFilesOfOthers(() -> neighbours);
     if (!dryRun) {

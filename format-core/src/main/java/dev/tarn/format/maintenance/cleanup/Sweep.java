@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -33,7 +34,7 @@ public final class Sweep {
   private final Catalog catalog;
   private final Table table;
   private final String folderPrefix;
-  private final Map<String, Candidate> byNormalPath = new ConcurrentHashMap<>();
+  private final Map<String, Candidate> byKey = new ConcurrentHashMap<>();
   private final Set<String> namesNeededElsewhere = ConcurrentHashMap.newKeySet();
   private final Set<String> manifestsSpared = new HashSet<>();
   private final Set<String> notOwned = ConcurrentHashMap.newKeySet();
@@ -59,11 +60,11 @@ public final class Sweep {
 
   /** The files on the list, in no order. */
   public List<String> paths() {
-    return byNormalPath.values().stream().map(Candidate::path).toList();
+    return byKey.values().stream().map(Candidate::path).toList();
   }
 
   public long count(FileKind kind) {
-    return byNormalPath.values().stream().filter(file -> file.kind() == kind).count();
+    return byKey.values().stream().filter(file -> file.kind() == kind).count();
   }
 
   /** Proposed files that stay because they were imported or lie outside the table's folder. */
@@ -79,7 +80,7 @@ public final class Sweep {
   void propose(String path, FileKind kind) {
     String normal = Locations.normalize(path);
     if (normal.startsWith(folderPrefix)) {
-      byNormalPath.putIfAbsent(normal, new Candidate(path, kind));
+      byKey.putIfAbsent(keyOf(normal), new Candidate(path, kind));
     } else {
       notOwned.add(path);
     }
@@ -111,11 +112,11 @@ public final class Sweep {
 
   /** Takes imported files and those of the catalog's other tables off the list. */
   void spareFilesOfOthers(Supplier<List<Table>> neighbours) {
-    if (!byNormalPath.isEmpty()) {
+    if (!byKey.isEmpty()) {
       for (Table neighbour : neighbours.get()) {
-        int before = byNormalPath.size();
+        int before = byKey.size();
         spareFilesOf(neighbour);
-        if (byNormalPath.size() < before) {
+        if (byKey.size() < before) {
           sharedWith.add(neighbour.name());
         }
         spareNestedFolder(neighbour.metadata());
@@ -134,7 +135,7 @@ public final class Sweep {
   }
 
   private void spareFilesNamedBy(Table user) {
-    if (byNormalPath.isEmpty() && notOwned.isEmpty()) {
+    if (byKey.isEmpty() && notOwned.isEmpty()) {
       return;
     }
     spare(user.metadataFile());
@@ -150,15 +151,13 @@ public final class Sweep {
     }
     // A link, a host's alias or a copied folder can give one file two unrelated paths.
     if (!namesNeededElsewhere.isEmpty()) {
-      byNormalPath
-          .keySet()
-          .removeIf(path -> namesNeededElsewhere.contains(Locations.fileName(path)));
+      byKey.keySet().removeIf(path -> namesNeededElsewhere.contains(Locations.fileName(path)));
     }
   }
 
   private boolean mayHoldContent() {
     return !notOwned.isEmpty()
-        || byNormalPath.values().stream()
+        || byKey.values().stream()
             .anyMatch(
                 file -> file.kind() != FileKind.MANIFEST && file.kind() != FileKind.MANIFEST_LIST);
   }
@@ -166,11 +165,11 @@ public final class Sweep {
   private void spare(String path) {
     String normal = Locations.normalize(path);
     if (normal.startsWith(folderPrefix)) {
-      byNormalPath.remove(normal);
+      byKey.remove(keyOf(normal));
     } else if (!catalog.keepsFile(path)) {
       // The catalog's own files, such as v1.metadata.json, have the same names in every table.
       notOwned.remove(path);
-      namesNeededElsewhere.add(Locations.fileName(normal));
+      namesNeededElsewhere.add(Locations.fileName(keyOf(normal)));
     }
   }
 
@@ -189,21 +188,27 @@ public final class Sweep {
   private void spareNestedFolder(TableMetadata neighbour) {
     String prefix = Locations.join(Locations.normalize(neighbour.location()), "");
     if (prefix.startsWith(folderPrefix) && !prefix.equals(folderPrefix)) {
-      byNormalPath
+      byKey
           .entrySet()
           .removeIf(
               file ->
-                  file.getValue().kind() == FileKind.ORPHAN && file.getKey().startsWith(prefix));
+                  file.getValue().kind() == FileKind.ORPHAN
+                      && file.getKey().startsWith(keyOf(prefix)));
     }
   }
 
   private boolean spareIfImported(Candidate file) {
     boolean imported = ImportedFiles.mayInclude(table, file.path());
     if (imported) {
-      byNormalPath.remove(Locations.normalize(file.path()));
+      byKey.remove(keyOf(Locations.normalize(file.path())));
       notOwned.add(file.path());
     }
     return imported;
+  }
+
+  /** On a disk that ignores letter case, a file written to p=a is listed under an older p=A. */
+  private static String keyOf(String normalPath) {
+    return normalPath.toLowerCase(Locale.ROOT);
   }
 
   private Candidate deleteFile(Candidate file) {
@@ -216,7 +221,7 @@ public final class Sweep {
   }
 
   private List<Candidate> of(Collection<FileKind> kinds) {
-    List<Candidate> files = new ArrayList<>(byNormalPath.values());
+    List<Candidate> files = new ArrayList<>(byKey.values());
     files.removeIf(file -> !kinds.contains(file.kind()));
     return files;
   }

@@ -1,9 +1,13 @@
 package dev.tarn.format.maintenance.history;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.tarn.format.commit.Attempt;
 import dev.tarn.format.commit.FileChange;
 import dev.tarn.format.commit.Operation;
 import dev.tarn.format.commit.WriteMarkers;
+import dev.tarn.format.evolution.Promotions;
+import dev.tarn.format.evolution.SchemaUpdate;
 import dev.tarn.format.evolution.SortOrders;
 import dev.tarn.format.manifest.FileDifference;
 import dev.tarn.format.manifest.ManifestFile;
@@ -11,15 +15,19 @@ import dev.tarn.format.manifest.Manifests;
 import dev.tarn.format.metadata.AsOf;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.metadata.SnapshotRef;
 import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.format.partition.Transform;
+import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -34,7 +42,10 @@ public record Restore(AsOf target) implements Operation {
   public List<Change> changesFrom(Attempt attempt) {
     Snapshot snapshot = Refs.require(attempt.table(), target);
     Operation layout = before -> restoreLayout(before, snapshot);
-    return layout.andThen(before -> restoreFiles(before, snapshot)).changesFrom(attempt);
+    return layout
+        .andThen(Restore::fitOtherFiles)
+        .andThen(before -> restoreFiles(before, snapshot))
+        .changesFrom(attempt);
   }
 
   private static List<Change> restoreFiles(Attempt attempt, Snapshot snapshot) {
@@ -76,6 +87,46 @@ public record Restore(AsOf target) implements Operation {
       changes.addAll(SortOrders.changesTo(base, List.of()));
     }
     return changes;
+  }
+
+  /**
+   * Other branches are read with the table's schema, and so are the partitions of the files that
+   * this commit removes. So a column gets no narrower or stricter than they need it.
+   */
+  private static List<Change> fitOtherFiles(Attempt attempt) {
+    TableMetadata table = attempt.base();
+    SchemaUpdate update = new SchemaUpdate(table);
+    Set<Integer> partitionSources =
+        table.specs().stream()
+            .flatMap(spec -> spec.fields().stream())
+            .map(PartitionField::sourceId)
+            .collect(toSet());
+    table.schemas().stream()
+        .flatMap(schema -> schema.allFields().stream())
+        .filter(field -> partitionSources.contains(field.id()))
+        .forEach(field -> widenTo(field, update, table));
+    table.refs().entrySet().stream()
+        .filter(ref -> ref.getValue().isBranch() && !ref.getKey().equals(SnapshotRef.MAIN))
+        .flatMap(ref -> table.head(ref.getKey()).stream())
+        .flatMap(head -> table.schemaOf(head).allFields().stream())
+        .filter(field -> table.schema().findField(field.id()).isPresent())
+        .forEach(
+            field -> {
+              widenTo(field, update, table);
+              if (!field.required() && update.schema().field(field.id()).required()) {
+                update.allowNulls(update.schema().nameParts(field.id()));
+              }
+            });
+    return update.changes();
+  }
+
+  private static void widenTo(Field other, SchemaUpdate update, TableMetadata table) {
+    update
+        .schema()
+        .findField(other.id())
+        .filter(own -> Promotions.isAllowed(own.type(), other.type(), table.formatVersion()))
+        .filter(own -> !other.type().isNested())
+        .ifPresent(own -> update.widen(update.schema().nameParts(own.id()), other.type()));
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.tarn.spark.procedure.maintenance;
 
+import dev.tarn.foreign.delta.publish.DeltaPublisher;
+import dev.tarn.foreign.delta.publish.PublishedLog;
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.maintenance.cleanup.Erasure;
@@ -14,6 +16,7 @@ import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.procedure.api.Call;
 import dev.tarn.spark.procedure.api.Parameter;
 import dev.tarn.spark.procedure.api.Procedure;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -44,19 +47,30 @@ final class EraseDeletedRows {
         .commitAsItGoes(compaction, compaction.plan(withDeletes, Compaction.MAX_GROUP_BYTES));
     call.commit(new DeleteFolding(SnapshotRef.MAIN, Constant.FALSE, false));
     Table rewritten = call.commit(Erasure.FORGET_REMOVED_FILES);
-    return new Erasure(call.catalog())
-        .finish(rewritten).stream()
-            .map(
-                leftover ->
-                    RowFactory.create(
-                        Setting.spelling(leftover.kind()),
-                        leftover.name(),
-                        remedy(leftover, call.table().sqlName())))
-            .toList();
+    List<Erasure.Leftover> leftovers =
+        new ArrayList<>(new Erasure(call.catalog()).finish(rewritten));
+    PublishedLog log = new PublishedLog(rewritten);
+    if (log.recallsRemovedFiles()) {
+      leftovers.add(new Erasure.Leftover(Erasure.Kind.DELTA_LOG, log.folder()));
+    }
+    return leftovers.stream()
+        .map(
+            leftover ->
+                RowFactory.create(
+                    Setting.spelling(leftover.kind()),
+                    leftover.name(),
+                    remedy(leftover, call.table().sqlName())))
+        .toList();
   }
 
   private static String remedy(Erasure.Leftover leftover, String table) {
+    if (leftover.equals(new Erasure.Leftover(Erasure.Kind.TAG, DeltaPublisher.TAG))) {
+      return "Delta readers still see that version. CALL publish_delta, and erase again.";
+    }
     return switch (leftover.kind()) {
+      case DELTA_LOG ->
+          "It has the removed files' statistics. Delete it and CALL publish_delta, which starts"
+              + " again at version 0.";
       case BRANCH, TAG ->
           leftover.name().equals(SnapshotRef.MAIN)
               ? "Rows were deleted meanwhile: erase again."
