@@ -1,6 +1,7 @@
 package dev.tarn.format.manifest;
 
 import dev.tarn.format.manifest.avro.AvroColumns;
+import dev.tarn.format.manifest.avro.AvroField;
 import dev.tarn.format.manifest.avro.Column;
 import dev.tarn.format.manifest.avro.Cursor;
 import dev.tarn.format.partition.PartitionTuple;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A manifest's entries without their column statistics, as the file has them. */
 final class EntryColumns {
@@ -34,8 +36,8 @@ final class EntryColumns {
 
   private final Column statuses;
   private final Column contents;
-  private final Column splitOffsets;
-  private final Column equalityIds;
+  private final NumberLists splitOffsets;
+  private final NumberLists equalityIds;
   private final Column sortOrderIds;
   private final Column firstRowIds;
   private final Column referencedDataFiles;
@@ -58,8 +60,8 @@ final class EntryColumns {
     paths = file.required(FieldIds.FILE_PATH);
     recordCounts = file.required(FieldIds.RECORD_COUNT);
     sizes = file.required(FieldIds.FILE_SIZE);
-    splitOffsets = file.column(FieldIds.SPLIT_OFFSETS);
-    equalityIds = file.column(FieldIds.EQUALITY_IDS);
+    splitOffsets = NumberLists.of(file, FieldIds.SPLIT_OFFSETS);
+    equalityIds = NumberLists.of(file, FieldIds.EQUALITY_IDS);
     sortOrderIds = file.column(FieldIds.SORT_ORDER_ID);
     firstRowIds = file.column(FieldIds.FIRST_ROW_ID);
     referencedDataFiles = file.column(FieldIds.REFERENCED_DATA_FILE);
@@ -150,10 +152,10 @@ final class EntryColumns {
         recordCounts.number(row),
         sizes.number(row),
         statistics,
-        numbers(splitOffsets, row),
-        equalityIds.isNull(row)
+        splitOffsets.get(row),
+        equalityIds.lists.isNull(row)
             ? List.of()
-            : numbers(equalityIds, row).stream().map(Long::intValue).toList(),
+            : equalityIds.get(row).stream().map(Long::intValue).toList(),
         sortOrderIds.isNull(row) ? null : (int) sortOrderIds.number(row),
         firstRowId,
         referencedDataFiles.isNull(row) ? null : referencedDataFiles.string(row),
@@ -161,18 +163,29 @@ final class EntryColumns {
         contentSizes.boxed(row));
   }
 
-  private static List<Long> numbers(Column lists, int row) {
-    if (lists.isNull(row)) {
-      return List.of();
+  /** A field of arrays, whose items a writer may declare optional. */
+  private record NumberLists(Column lists, @Nullable AvroField item) {
+    static NumberLists of(AvroColumns file, int fieldId) {
+      AvroField field = file.fields().get(fieldId);
+      return new NumberLists(file.column(fieldId), field == null ? null : field.items());
     }
-    List<Long> numbers = new ArrayList<>(2);
-    Cursor in = lists.cursor(row);
-    for (int count = in.readItemCount(); count > 0; count = in.readItemCount()) {
-      for (int i = 0; i < count; i++) {
-        numbers.add(in.readLong());
+
+    List<Long> get(int row) {
+      if (item == null || lists.isNull(row)) {
+        return List.of();
       }
+      List<Long> numbers = new ArrayList<>(2);
+      Cursor in = lists.cursor(row);
+      for (int count = in.readItemCount(); count > 0; count = in.readItemCount()) {
+        for (int i = 0; i < count; i++) {
+          if (!item.readPresence(in)) {
+            return List.of();
+          }
+          numbers.add(in.readLong());
+        }
+      }
+      return numbers;
     }
-    return numbers;
   }
 
   long memoryBytes() {

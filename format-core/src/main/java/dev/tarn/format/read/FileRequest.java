@@ -36,9 +36,9 @@ public record FileRequest(
     return start == 0 && length >= file.sizeBytes();
   }
 
-  /** Whether a block of rows that starts at this offset is to be read. */
+  /** Whether a block that starts here is read. The last range has no end: lengths may be wrong. */
   public boolean covers(long offset) {
-    return isWholeFile() || (offset >= start && offset - start < length);
+    return offset >= start && (offset - start < length || length >= file.sizeBytes() - start);
   }
 
   public boolean isConstant(Field field) {

@@ -75,7 +75,7 @@ final class ParquetRows implements StoredRows {
     } catch (RuntimeException e) {
       // Some writers record a wrong length, which engines that ask for it never notice.
       long actual = request.storage().info(stored.path()).lengthBytes();
-      if (actual == stored.sizeBytes() || (actual > stored.sizeBytes() && !request.isWholeFile())) {
+      if (actual == stored.sizeBytes()) {
         throw e;
       }
       try {

@@ -8,7 +8,6 @@ import dev.tarn.format.expression.Operator;
 import dev.tarn.format.expression.Term;
 import dev.tarn.format.manifest.ColumnStatistics;
 import dev.tarn.format.manifest.ContentFile;
-import dev.tarn.format.manifest.FileContent;
 import dev.tarn.format.scan.ScanTask;
 import dev.tarn.format.scan.TableScan;
 import dev.tarn.format.schema.Schema;
@@ -76,11 +75,11 @@ final class Limits {
     return Constant.TRUE;
   }
 
-  /** How many rows the task gives at least. */
+  /** How many rows the task gives at least. Of deletes, only a vector's count can be trusted. */
   private static long sureRows(ScanTask task) {
     long rows = task.residual() == Constant.TRUE ? task.file().recordCount() : 0;
     for (ContentFile deletes : task.deletes()) {
-      rows = deletes.content() == FileContent.EQUALITY_DELETES ? 0 : rows - deletes.recordCount();
+      rows = deletes.isDeletionVector() ? rows - deletes.recordCount() : 0;
     }
     return Math.max(0, rows);
   }
