@@ -58,7 +58,6 @@ final class PendingCommit {
   private List<Change> attempt(Table base) {
     List<Change> changes =
         operation.changesFrom(new Attempt(base, System.currentTimeMillis(), workspace));
-    RequiredColumns.checkMoves(base, changes);
     snapshot = null;
     for (Change change : changes) {
       if (change instanceof Change.AddSnapshot add) {

@@ -126,7 +126,7 @@ final class SchemaCheck {
         || files.stream().allMatch(file -> hasNoNulls(file.statistics().get(now.id())));
   }
 
-  static boolean hasNoNulls(@Nullable ColumnStatistics column) {
+  private static boolean hasNoNulls(@Nullable ColumnStatistics column) {
     return column != null && Objects.equals(column.nullCount(), 0L);
   }
 }

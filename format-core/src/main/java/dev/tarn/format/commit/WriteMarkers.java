@@ -1,9 +1,12 @@
 package dev.tarn.format.commit;
 
+import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.schema.Json;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +15,15 @@ import org.jspecify.annotations.Nullable;
  * The last version that each application has committed, which makes a repeated write harmless.
  *
  * <p>Each of Tarn's snapshots lists them all in its summary. So they belong to a branch, outlive
- * the expiry of older snapshots, and go back with a rollback.
+ * the expiry of older snapshots, and go back with a rollback. A summary cannot be changed, so when
+ * the parent of another engine's snapshot expires, a table property lists them for it.
  */
 public final class WriteMarkers {
   /** The summary's key, whose value is a JSON object from application to version. */
   public static final String KEY = "tarn.txn";
+
+  /** Followed by a snapshot's id, the table property that stands in for its {@link #KEY}. */
+  public static final String PROPERTY_PREFIX = KEY + ".";
 
   /** Iceberg's streaming sink leaves these, and a stream may move over from it. */
   private static final String QUERY_ID = "spark.sql.streaming.queryId";
@@ -33,13 +40,15 @@ public final class WriteMarkers {
       return markers;
     }
     for (Iterator<Snapshot> line = table.ancestors(snapshot.id()).iterator(); line.hasNext(); ) {
-      Map<String, String> summary = line.next().summary();
+      Snapshot ancestor = line.next();
+      Map<String, String> summary = ancestor.summary();
       String epoch = summary.getOrDefault(EPOCH_ID, "");
       if (summary.containsKey(QUERY_ID) && epoch.matches("\\d{1,18}")) {
         markers.merge(summary.get(QUERY_ID), Long.parseLong(epoch), Math::max);
       }
-      if (summary.containsKey(KEY)) {
-        addAll(summary.get(KEY), markers);
+      String listed = summary.getOrDefault(KEY, table.properties().get(propertyOf(ancestor)));
+      if (listed != null) {
+        addAll(listed, markers);
         break;
       }
     }
@@ -51,6 +60,36 @@ public final class WriteMarkers {
     Map<String, Long> markers = at(table, snapshot);
     at(table, table.parentOf(snapshot).orElse(null)).forEach(markers::remove);
     return markers;
+  }
+
+  /** The changes that keep each snapshot's markers as they are, once others have been removed. */
+  public static List<Change> outliving(TableMetadata before, TableMetadata after) {
+    Map<String, String> listed = new TreeMap<>();
+    for (Snapshot snapshot : after.snapshots()) {
+      if (!snapshot.summary().containsKey(KEY) && after.parentOf(snapshot).isEmpty()) {
+        Map<String, Long> markers = at(before, snapshot);
+        if (!markers.isEmpty()) {
+          listed.put(propertyOf(snapshot), toJson(markers));
+        }
+      }
+    }
+    List<String> unused =
+        after.properties().keySet().stream()
+            .filter(key -> key.startsWith(PROPERTY_PREFIX) && !listed.containsKey(key))
+            .toList();
+    listed.entrySet().removeAll(after.properties().entrySet());
+    List<Change> changes = new ArrayList<>();
+    if (!unused.isEmpty()) {
+      changes.add(new Change.RemoveProperties(unused));
+    }
+    if (!listed.isEmpty()) {
+      changes.add(new Change.SetProperties(listed));
+    }
+    return changes;
+  }
+
+  private static String propertyOf(Snapshot snapshot) {
+    return PROPERTY_PREFIX + snapshot.id();
   }
 
   /** The summary entry with which a change sets one marker. */

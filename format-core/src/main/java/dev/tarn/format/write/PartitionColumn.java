@@ -25,12 +25,16 @@ import dev.tarn.parquet.vector.IntVector;
 import dev.tarn.parquet.vector.LongVector;
 import dev.tarn.parquet.vector.StructVector;
 import dev.tarn.parquet.vector.Vector;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One field of a partition spec, applied to batches: it numbers the values that it gives. */
 final class PartitionColumn {
+  private final String name;
+  private final String tableLocation;
   private final Transform transform;
   private final Type sourceType;
 
@@ -48,6 +52,8 @@ final class PartitionColumn {
           "Cannot write to the table at %s: the column of its partition field '%s' is gone. Drop that partition field first."
               .formatted(target.tableLocation(), field.name()));
     }
+    name = field.name();
+    tableLocation = target.tableLocation();
     transform = field.transform();
     positions = new int[path.size()];
     Type parent = target.schema().asStruct();
@@ -89,7 +95,22 @@ final class PartitionColumn {
     if (source instanceof BytesVector bytes && !bytes.isNull(row) && hashesBytes()) {
       return bucketOf(bytes, row);
     }
-    return transform.apply(sourceType, Vectors.get(sourceType, source, row));
+    Object value = transform.apply(sourceType, Vectors.get(sourceType, source, row));
+    if (value instanceof String text && source instanceof BytesVector bytes) {
+      checkSpelledAlike(text, bytes, row);
+    }
+    return value;
+  }
+
+  /** Manifests hold partition values as text, so bytes that are not UTF-8 would be lost. */
+  private void checkSpelledAlike(String text, BytesVector bytes, int row) {
+    byte[] stored = Arrays.copyOf(bytes.toBytes(row), keptLength(bytes, row));
+    if (!Arrays.equals(stored, text.getBytes(StandardCharsets.UTF_8))) {
+      throw new TarnException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Cannot write to the table at %s: the value '%s' of its partition field '%s' is not valid UTF-8. Mend it with make_valid_utf8, or use a BINARY column."
+              .formatted(tableLocation, text, name));
+    }
   }
 
   private Vector source(Batch batch) {
@@ -118,6 +139,10 @@ final class PartitionColumn {
       byte[] key = Values.toArray(Values.toBytes(type, Objects.requireNonNull(value)));
       return strings.idOf(key, 0, key.length);
     }
+    return strings.idOf(bytes.data(), bytes.start(row), keptLength(bytes, row));
+  }
+
+  private int keptLength(BytesVector bytes, int row) {
     int length = bytes.length(row);
     if (transform instanceof Truncate truncate) {
       length =
@@ -125,7 +150,7 @@ final class PartitionColumn {
               ? truncate.utf8Length(bytes.data(), bytes.start(row), length)
               : Math.min(length, truncate.width());
     }
-    return strings.idOf(bytes.data(), bytes.start(row), length);
+    return length;
   }
 
   private void transform(long[] keys, int count, boolean isNarrow) {

@@ -87,6 +87,27 @@ class StreamingSourceTest {
   }
 
   @Test
+  void beginsAtATimeBeforeTheFirstCommit() throws Exception {
+    lake.run("INSERT INTO t VALUES (4)");
+
+    assertThat(drain("t", Map.of("stream-from-timestamp", "1"))).containsExactly("1 2 3 4");
+  }
+
+  @Test
+  void failsOnAStartTimeInExpiredHistory() throws Exception {
+    lake.run("INSERT INTO t VALUES (4)", "CALL expire_snapshots('t', now(), retain_last => 1)");
+    String oldest =
+        lake.value(
+            "SELECT unix_millis(committed_at) FROM %s.t.snapshots".formatted(lake.namespace()));
+    lake.run("INSERT INTO t VALUES (5)");
+
+    assertThatThrownBy(() -> drain("t", Map.of("stream-from-timestamp", "1")))
+        .hasMessageContaining("history up to " + oldest + " has expired");
+    String later = Long.toString(Long.parseLong(oldest) + 1);
+    assertThat(drain("t", Map.of("stream-from-timestamp", later))).containsExactly("5");
+  }
+
+  @Test
   void failsOnAnOffsetThatWasUndone() throws Exception {
     String first = head();
     lake.run("INSERT INTO t VALUES (4)");

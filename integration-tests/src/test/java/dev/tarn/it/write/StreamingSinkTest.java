@@ -23,6 +23,25 @@ class StreamingSinkTest {
   private int files;
 
   @Test
+  void appendsEachBatchOnceWhenOnlyAnotherEnginesSnapshotsAreLeft() throws Exception {
+    lake.run(
+        "CREATE TABLE t (v STRING, id BIGINT, op STRING)",
+        "INSERT INTO t WITH (txnAppId = 'loader', txnVersion = 1) VALUES ('a', 1, 'I')");
+    feed("2,b,I");
+    stream("append", Map.of(), rows -> rows);
+    for (int id = 3; id <= 4; id++) {
+      lake.iceberg().run("REFRESH TABLE t", "INSERT INTO t VALUES ('c', %d, 'I')".formatted(id));
+      lake.run("CALL expire_snapshots('t', current_timestamp(), retain_last => 1)");
+    }
+    assertThat(lake.rows("SELECT * FROM %s.t.snapshots".formatted(lake.namespace()))).hasSize(1);
+
+    lake.run("INSERT INTO t WITH (txnAppId = 'loader', txnVersion = 1) VALUES ('a', 1, 'I')");
+    forgetThatBatchFinished(0);
+    stream("append", Map.of(), rows -> rows);
+    assertThat(lake.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3", "4");
+  }
+
+  @Test
   void appendsEachBatchOnceEvenAfterItsSnapshotExpired() throws Exception {
     lake.run(
         "CREATE TABLE t (v STRING, id BIGINT, op STRING) PARTITIONED BY (bucket(2, id))",

@@ -6,7 +6,6 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.metadata.Snapshot;
-import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.spark.changes.StreamCursor.Budget;
 import dev.tarn.spark.changes.StreamOffset.Place;
 import dev.tarn.spark.source.ReadOptions;
@@ -133,13 +132,26 @@ public final class CommitStream implements MicroBatchStream, SupportsTriggerAvai
     if (after.isPresent() || fromMillis.isEmpty()) {
       return after.map(Place::after).orElse(new Place(head.id(), true, 0));
     }
-    TableMetadata metadata = table.metadata();
-    return metadata
+    return table
+        .metadata()
         .ancestors(head.id())
         .takeWhile(snapshot -> snapshot.timestampMillis() >= fromMillis.get())
         .reduce((newer, older) -> older)
-        .map(first -> new Place(first.id(), metadata.parentOf(first).isEmpty(), 0))
+        .map(this::beginningWith)
         .orElse(null);
+  }
+
+  /** If the commit before has expired, it and others may have been among those asked for. */
+  private Place beginningWith(Snapshot first) {
+    if (first.parentId() != null && table.metadata().parentOf(first).isEmpty()) {
+      throw new TarnException(
+          ErrorCode.SNAPSHOT_NOT_FOUND,
+          ("Cannot stream %s from that %s: the history up to %d has expired. Give a later time,"
+                  + " or none to begin with the current rows.")
+              .formatted(
+                  table.name(), StreamOptions.FROM_TIMESTAMP.name(), first.timestampMillis()));
+    }
+    return new Place(first.id(), first.parentId() == null, 0);
   }
 
   private Budget budget() {

@@ -113,7 +113,7 @@ public final class Constraints {
     return properties.keySet().stream().filter((PREFIX + name)::equalsIgnoreCase).findFirst();
   }
 
-  private static Map<String, String> conditions(Map<String, String> properties) {
+  static Map<String, String> conditions(Map<String, String> properties) {
     return CatalogOptions.withPrefix(properties, PREFIX);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.spark.table;
 
+import dev.tarn.format.commit.WriteMarkers;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.TableMetadata;
@@ -98,9 +99,11 @@ final class SparkProperties {
     return stored;
   }
 
-  /** Whether the key belongs to a column or a constraint, and so comes and goes with that. */
+  /** Whether the key belongs to a column, constraint or snapshot, and comes and goes with that. */
   static boolean isInternal(String key) {
-    return key.startsWith(ColumnDeclarations.PREFIX) || key.startsWith(Constraints.PREFIX);
+    return key.startsWith(ColumnDeclarations.PREFIX)
+        || key.startsWith(Constraints.PREFIX)
+        || key.startsWith(WriteMarkers.PROPERTY_PREFIX);
   }
 
   static void checkNotInternal(String key) {

@@ -10,12 +10,14 @@ import dev.tarn.format.evolution.PropertyUpdate;
 import dev.tarn.format.evolution.SchemaUpdate;
 import dev.tarn.format.evolution.SortOrders;
 import dev.tarn.format.metadata.Change;
+import dev.tarn.format.metadata.SnapshotRef;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.spark.source.TableHandle;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableChange;
 
@@ -67,6 +69,10 @@ public record TableAlteration(TableHandle table, List<TableChange> alterations)
     changes.addAll(schema.changes());
     changes.addAll(others);
     changes.addAll(Folders.leftBy(base, changes));
+    if (alterations.stream().anyMatch(TableChange.AddConstraint.class::isInstance)) {
+      // Spark has checked main.
+      new ConstraintCheck(table, attempt.table(), changes).run(Set.of(SnapshotRef.MAIN));
+    }
     return changes;
   }
 

@@ -5,6 +5,7 @@ import dev.tarn.format.catalog.Table;
 import dev.tarn.format.commit.Attempt;
 import dev.tarn.format.commit.Committer;
 import dev.tarn.format.commit.Operation;
+import dev.tarn.format.commit.WriteMarkers;
 import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.storage.FileInfo;
@@ -71,7 +72,9 @@ public record Cleanup(Catalog catalog, boolean dryRun, int threads) {
         attempt -> {
           Sweep.checkOwnsFiles(attempt.table());
           lastBase.set(attempt.table());
-          return removal.changesFrom(attempt);
+          return removal
+              .andThen(next -> WriteMarkers.outliving(attempt.base(), next.base()))
+              .changesFrom(attempt);
         };
     Table after =
         dryRun

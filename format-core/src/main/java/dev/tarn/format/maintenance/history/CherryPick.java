@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.tarn.format.commit.Attempt;
 import dev.tarn.format.commit.FileChange;
 import dev.tarn.format.commit.Operation;
-import dev.tarn.format.commit.RequiredColumns;
 import dev.tarn.format.commit.SnapshotSummary;
 import dev.tarn.format.commit.WriteMarkers;
 import dev.tarn.format.error.TarnException;
@@ -46,7 +45,6 @@ public record CherryPick(long snapshotId) implements Operation {
     }
     checkIsNoRepeat(attempt, source, head);
     List<ContentFile> added = filesAddedBy(attempt, source);
-    RequiredColumns.check(attempt.table(), source, fieldIds -> added);
     FileChange.Builder change =
         source.operation().equals(Snapshot.APPEND)
                 && !source.summary().containsKey(SnapshotSummary.DEPENDS_ON_ROWS)

@@ -4,7 +4,6 @@ import dev.tarn.format.adopt.SourceFile;
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.metadata.Snapshot;
-import dev.tarn.format.settings.MetadataProperties;
 import dev.tarn.format.storage.Locations;
 import dev.tarn.spark.procedure.api.ArgumentType;
 import dev.tarn.spark.procedure.api.Call;
@@ -76,12 +75,6 @@ public final class AdoptProcedures {
   }
 
   private static List<Row> addFiles(Call call) {
-    if (call.table().metadata().properties().keySet().stream()
-        .anyMatch(key -> key.startsWith(MetadataProperties.CONSTRAINT.name()))) {
-      throw call.invalid(
-          "%s has CHECK constraints, and imported rows are not read. Drop them and add them again afterwards, or use INSERT ... SELECT."
-              .formatted(call.table().name()));
-    }
     String source = call.get(SourceListing.SOURCE);
     Map<String, String> filter = call.find(PARTITION_FILTER).orElse(Map.of());
     List<SourceFile> sources =

@@ -13,6 +13,7 @@ import dev.tarn.spark.procedure.api.ArgumentType;
 import dev.tarn.spark.procedure.api.Call;
 import dev.tarn.spark.procedure.api.Parameter;
 import dev.tarn.spark.source.TableHandle;
+import dev.tarn.spark.table.ConstraintCheck;
 import dev.tarn.spark.write.SnapshotCommitter;
 import dev.tarn.spark.write.WriteSettings;
 import java.util.List;
@@ -57,9 +58,11 @@ record Adoption(Call call, TableHandle table) {
             .preparation()
             .andThen(committer.describe(FileChange.builder(FileChange.Intent.APPEND).add(files)));
     committer.commit(
-        duplicates == Duplicates.REFUSE
-            ? Import.refusingDuplicates(files, settings.handle().branch()).andThen(append)
-            : append);
+        ConstraintCheck.guarding(
+            table,
+            duplicates == Duplicates.REFUSE
+                ? Import.refusingDuplicates(files, settings.handle().branch()).andThen(append)
+                : append));
     return files;
   }
 

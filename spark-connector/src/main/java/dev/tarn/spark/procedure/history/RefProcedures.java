@@ -13,6 +13,7 @@ import dev.tarn.format.settings.Setting;
 import dev.tarn.spark.procedure.api.Call;
 import dev.tarn.spark.procedure.api.Parameter;
 import dev.tarn.spark.procedure.api.Procedure;
+import dev.tarn.spark.table.ConstraintCheck;
 import java.util.List;
 import org.apache.spark.sql.RowFactory;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +92,7 @@ public final class RefProcedures {
     if (call.get(NAME).isBlank()) {
       throw call.invalid("the name is empty.");
     }
-    call.commit(
+    PointRef pointing =
         new PointRef(
             call.get(NAME),
             kind,
@@ -99,7 +100,8 @@ public final class RefProcedures {
             call.find(SNAPSHOT_ID).orElse(null),
             positive(call, MAX_REF_AGE),
             minSnapshots,
-            maxSnapshotAgeMillis));
+            maxSnapshotAgeMillis);
+    call.commit(ConstraintCheck.guarding(call.table(), pointing));
   }
 
   private static <N extends Number> @Nullable N positive(Call call, Parameter<N> parameter) {

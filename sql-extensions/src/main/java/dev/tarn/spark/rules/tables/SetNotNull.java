@@ -9,13 +9,13 @@ import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.spark.compat.JavaCommand;
 import dev.tarn.spark.compat.Trees;
-import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.rules.NodeRule;
-import dev.tarn.spark.source.SnapshotOptions;
 import dev.tarn.spark.source.TableHandle;
+import dev.tarn.spark.table.ConstraintCheck;
 import dev.tarn.spark.table.DdlErrors;
 import dev.tarn.spark.table.TarnTable;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
 import org.apache.spark.sql.catalyst.plans.logical.AlterColumnSpec;
@@ -58,14 +58,15 @@ final class SetNotNull extends NodeRule {
         "alter",
         table.name(),
         () -> {
-          columns.forEach(column -> checkNoNulls(spark, table, column));
+          columns.forEach(column -> checkNotRepeated(table.schema(), column));
+          List<Change> changes = requiring(table.metadata(), columns);
+          new ConstraintCheck(table, table.table(), changes).run(Set.of());
           return table.commit(attempt -> require(attempt, table.metadata(), columns));
         });
     spark.catalog().refreshTable(table.sqlName());
   }
 
-  private static void checkNoNulls(SparkSession spark, TableHandle table, List<String> column) {
-    Schema schema = table.schema();
+  private static void checkNotRepeated(Schema schema, List<String> column) {
     int fieldId = schema.findField(column).orElseThrow(() -> schema.noSuchColumn(column)).id();
     if (schema.isRepeated(fieldId)) {
       throw new TarnException(
@@ -73,34 +74,6 @@ final class SetNotNull extends NodeRule {
           "'%s' is inside a list or map, so it cannot be made NOT NULL. Add a CHECK constraint instead."
               .formatted(schema.nameOf(fieldId)));
     }
-    List<String> name = schema.nameParts(fieldId);
-    // A field of a struct that is itself null does not count.
-    String condition =
-        SparkTransforms.quote(name)
-            + " IS NULL"
-            + (name.size() == 1
-                ? ""
-                : " AND "
-                    + SparkTransforms.quote(name.subList(0, name.size() - 1))
-                    + " IS NOT NULL");
-    table
-        .metadata()
-        .refs()
-        .forEach(
-            (ref, head) -> {
-              if (head.isBranch()
-                  && !spark
-                      .read()
-                      .option(SnapshotOptions.BRANCH.name(), ref)
-                      .table(table.sqlName())
-                      .where(condition)
-                      .isEmpty()) {
-                throw new TarnException(
-                    ErrorCode.SCHEMA_MISMATCH,
-                    "Column '%s' holds NULL on branch '%s'. Update or delete those rows first."
-                        .formatted(schema.nameOf(fieldId), ref));
-              }
-            });
   }
 
   private static List<Change> require(
@@ -111,7 +84,11 @@ final class SetNotNull extends NodeRule {
           ErrorCode.COMMIT_CONFLICT,
           "The table changed while its rows were being checked. Run the statement again.");
     }
-    SchemaUpdate update = new SchemaUpdate(attempt.base());
+    return requiring(attempt.base(), columns);
+  }
+
+  private static List<Change> requiring(TableMetadata table, List<List<String>> columns) {
+    SchemaUpdate update = new SchemaUpdate(table);
     columns.forEach(update::require);
     return update.changes();
   }
