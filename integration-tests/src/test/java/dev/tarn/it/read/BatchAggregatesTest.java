@@ -58,7 +58,7 @@ class BatchAggregatesTest {
         "flag, sum(vast), avg(vast), sum(vast * price), sum(-1 * vast) FROM t GROUP BY flag",
         "round(sum(price) / count(*), 1) + 1, (SELECT max(i + 1) FROM t WHERE flag) FROM t",
         "max(name), min(s), max(upper(s)), sum(length(name)), min(f * f), max(NOT flag) FROM t",
-        "max(name), sum(price) FROM t WHERE id % 2 = 5",
+        "max(name), sum(price) FROM t WHERE i = 7",
         "left(name, 6), year(day), max(name), min(s), sum(price / 3), max(abs(rate)) FROM t GROUP"
             + " BY ALL",
         "DISTINCT s, i + 1 FROM t",
