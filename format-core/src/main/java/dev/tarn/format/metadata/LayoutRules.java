@@ -111,9 +111,9 @@ final class LayoutRules {
             !clashes,
             spec.id() == table.defaultSpecId()
                 ? "partition field '%s' has the name of a column that it is not made from; give one"
-                      + " of them another name"
+                    + " of them another name"
                 : "an earlier partition field is named '%s', and is made from another column; give"
-                      + " the column another name",
+                    + " the column another name",
             field.name());
       }
     }
