@@ -8,6 +8,7 @@ import dev.tarn.format.manifest.ManifestWriter;
 import dev.tarn.format.manifest.Parallel;
 import dev.tarn.format.settings.CommitProperties;
 import dev.tarn.format.storage.Locations;
+import dev.tarn.format.storage.Storage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,21 +27,27 @@ final class NewManifests {
   private final FileChange change;
   private final Attempt attempt;
   private final long snapshotId;
-  private final ManifestWriter writer;
+  private final HeldWrites held;
 
   NewManifests(FileChange change, Attempt attempt, long snapshotId) {
     this.change = change;
     this.attempt = attempt;
     this.snapshotId = snapshotId;
-    this.writer = new ManifestWriter(attempt.storage(), attempt.base(), snapshotId);
+    this.held = new HeldWrites(attempt.storage());
   }
 
   long snapshotId() {
     return snapshotId;
   }
 
+  /** The manifest is on disk once the list is. */
   ManifestFile write(List<ManifestEntry> entries) {
-    return writer.write(newPath(UUID.randomUUID() + "-m0.avro"), entries);
+    return writeTo(held, entries);
+  }
+
+  private ManifestFile writeTo(Storage storage, List<ManifestEntry> entries) {
+    return new ManifestWriter(storage, attempt.base(), snapshotId)
+        .write(newPath(UUID.randomUUID() + "-m0.avro"), entries);
   }
 
   /** Writes entries in partition order to full-sized manifests, unless an earlier attempt did. */
@@ -71,7 +78,9 @@ final class NewManifests {
   private List<ManifestFile> writeSorted(List<ManifestEntry> entries) {
     List<ManifestEntry> sorted = new ArrayList<>(entries);
     sorted.sort(Comparator.comparing(entry -> entry.file().partition()));
-    return Parallel.map(split(sorted, sorted.get(0).file()), this::write);
+    // Not held back: a later attempt counts on these, even if this one never writes its list.
+    return Parallel.map(
+        split(sorted, sorted.get(0).file()), part -> writeTo(attempt.storage(), part));
   }
 
   String newListPath() {
@@ -80,8 +89,10 @@ final class NewManifests {
 
   ManifestListWriter.Written writeList(
       String path, @Nullable Long parentId, List<ManifestFile> manifests) {
-    return ManifestListWriter.write(
-        attempt.storage(), path, attempt.base(), snapshotId, parentId, manifests);
+    ManifestListWriter.Written written =
+        ManifestListWriter.write(held, path, attempt.base(), snapshotId, parentId, manifests);
+    held.flush();
+    return written;
   }
 
   private String newPath(String name) {
