@@ -2,9 +2,12 @@ package dev.tarn.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tarn.bench.data.Shapes;
 import dev.tarn.bench.run.Engine;
 import dev.tarn.bench.run.Measurement;
-import dev.tarn.bench.workload.Workload;
+import dev.tarn.bench.workload.Goal;
+import dev.tarn.bench.workload.Goal.BoundedGrowth;
+import dev.tarn.bench.workload.Goal.Speedup;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -18,6 +21,7 @@ import java.util.function.ToDoubleFunction;
 /** A Markdown table of median seconds and ratios, then notes, failures and disagreements. */
 final class Report {
   private static final String LINE = "| %-34s | %8s | %8s | %8s | %8s | %7s | %-11s |";
+  private static final double TARGET_FOR_OTHER_SHAPES = 2;
   private static final List<Engine> COLUMNS =
       List.of(Engine.TARN, Engine.ICEBERG, Engine.DELTA, Engine.PARQUET);
 
@@ -41,7 +45,6 @@ final class Report {
 
   void add(Case chosen, Map<Engine, Measurement> measurements) {
     Map<Engine, Measurement> finished = new EnumMap<>(Engine.class);
-    Set<String> parts = new LinkedHashSet<>();
     measurements.forEach(
         (engine, measured) -> {
           if (measured.failure() != null) {
@@ -50,22 +53,29 @@ final class Report {
             return;
           }
           finished.put(engine, measured);
-          parts.addAll(measured.seconds().keySet());
           if (!measured.note().isEmpty()) {
             notes.add("%s on %s: %s".formatted(chosen.name(), engine.label(), measured.note()));
           }
         });
-    if (chosen.workload().measuresGrowth()) {
-      finished.values().forEach(measured -> addGrowth(chosen, measured));
-      return;
+    Goal goal = chosen.workload().goal();
+    if (goal instanceof BoundedGrowth growth) {
+      finished.values().forEach(measured -> addGrowth(chosen, measured, growth.limit()));
+    } else if (goal instanceof Speedup speedup) {
+      boolean isLineitem = chosen.shape().equals(Shapes.LINEITEM);
+      addSpeedup(chosen, finished, isLineitem ? speedup.ratio() : TARGET_FOR_OTHER_SHAPES);
     }
+  }
+
+  private void addSpeedup(Case chosen, Map<Engine, Measurement> finished, double target) {
+    Set<String> parts = new LinkedHashSet<>();
+    finished.values().forEach(measured -> parts.addAll(measured.seconds().keySet()));
     // A recalled peer may have run more of the parts than the others.
     finished.values().forEach(measured -> parts.retainAll(measured.seconds().keySet()));
     addLine(
         chosen.name(),
         finished,
         measured -> parts.stream().mapToDouble(measured::median).sum(),
-        chosen.workload().targetOn(chosen.shape()));
+        target);
     if (parts.size() > 1) {
       parts.forEach(part -> addLine("  " + part, finished, measured -> measured.median(part), 1));
     }
@@ -112,10 +122,9 @@ final class Report {
             known ? String.format(Locale.ROOT, "%.1fx%s", target, verdict) : ""));
   }
 
-  private void addGrowth(Case chosen, Measurement measured) {
-    double before = measured.median(Workload.BEFORE_GROWTH);
-    double after = measured.median(Workload.AFTER_GROWTH);
-    double limit = chosen.workload().target();
+  private void addGrowth(Case chosen, Measurement measured, double limit) {
+    double before = measured.median(BoundedGrowth.BEFORE);
+    double after = measured.median(BoundedGrowth.AFTER);
     notes.add(
         String.format(
             Locale.ROOT,

@@ -3,6 +3,7 @@ package dev.tarn.bench.workload;
 import dev.tarn.bench.run.Meter.Run;
 import dev.tarn.bench.run.Partitioning;
 import dev.tarn.bench.run.Table;
+import dev.tarn.bench.workload.Goal.BoundedGrowth;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.spark.sql.Dataset;
@@ -89,6 +90,6 @@ final class Growth {
   }
 
   private static String part(Table table, Table small) {
-    return table.equals(small) ? Workload.BEFORE_GROWTH : Workload.AFTER_GROWTH;
+    return table.equals(small) ? BoundedGrowth.BEFORE : BoundedGrowth.AFTER;
   }
 }

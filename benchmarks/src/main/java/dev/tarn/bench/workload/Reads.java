@@ -45,9 +45,13 @@ final class Reads {
     query(trial, List.of("count(*)", "max(l_orderkey)"), random -> "");
   }
 
-  /** A condition for an order that exists: TPC-H uses only the first few keys of every 32. */
   static String oneOrder(SplittableRandom random, long largestKey) {
-    return "l_orderkey = " + (random.nextLong(largestKey / 32) * 32 + 1 + random.nextInt(7));
+    return "l_orderkey = " + anyOrder(random, largestKey);
+  }
+
+  /** The key of an order that exists: TPC-H uses only the first few keys of every 32. */
+  static long anyOrder(SplittableRandom random, long largestKey) {
+    return random.nextLong(largestKey / 32) * 32 + 1 + random.nextInt(7);
   }
 
   static void query(

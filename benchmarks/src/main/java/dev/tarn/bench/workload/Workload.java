@@ -6,23 +6,15 @@ import dev.tarn.bench.data.Shapes;
 import dev.tarn.bench.run.Engine;
 import dev.tarn.bench.run.Meter;
 import dev.tarn.bench.run.Options;
+import dev.tarn.bench.workload.Goal.BoundedGrowth;
+import dev.tarn.bench.workload.Goal.Speedup;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/**
- * Something to time.
- *
- * @param target how many times as fast as the best peer Tarn should be, on {@code lineitem}; or,
- *     where it {@link #measuresGrowth}, at most how many times as slow it may get
- */
+/** Something to time. */
 public record Workload(
-    String name, double target, Needs needs, Length length, Data data, Consumer<Trial> body) {
-  public static final String BEFORE_GROWTH = "before";
-  public static final String AFTER_GROWTH = "after";
-
-  private static final double TARGET_FOR_OTHER_SHAPES = 2;
-
+    String name, Goal goal, Needs needs, Length length, Data data, Consumer<Trial> body) {
   /** What an engine must have to take part. */
   enum Needs {
     FILES,
@@ -84,10 +76,11 @@ public record Workload(
         change("stream-upsert", 2, Length.MEDIUM, Data.ITS_OWN, Incremental::streamUpsert),
         change("change-feed", 2, Length.LONG, Data.ITS_OWN, Incremental::changeFeed),
         change("import-parquet", 2, Length.LONG, Data.ITS_OWN, Imports::parquet),
-        alone("import-delta", Double.NaN, Length.LONG, Imports::delta),
-        alone("growth-merge", 1.5, Length.SHORT, Growth::merge),
-        alone("growth-read", 2, Length.INSTANT, Growth::read),
-        alone("growth-commit", 3, Length.INSTANT, Growth::commit),
+        alone("import-delta", new Speedup(1), Length.LONG, Imports::delta),
+        alone("growth-merge", new BoundedGrowth(1.5), Length.SHORT, Growth::merge),
+        alone("growth-read", new BoundedGrowth(2), Length.INSTANT, Growth::read),
+        alone("growth-commit", new BoundedGrowth(3), Length.INSTANT, Growth::commit),
+        plan("features", 2, Length.LONG, Features::run),
         plan("remove-orphans", 2, Length.LONG, Cleanups::removeOrphans),
         plan("expire", 2, Length.LONG, Cleanups::expire));
   }
@@ -110,14 +103,6 @@ public record Workload(
     };
   }
 
-  public boolean measuresGrowth() {
-    return name.startsWith("growth-");
-  }
-
-  public double targetOn(Shape shape) {
-    return shape.equals(Shapes.LINEITEM) ? target : TARGET_FOR_OTHER_SHAPES;
-  }
-
   public Meter newMeter(Options options) {
     return new Meter(
         options.seed,
@@ -127,19 +112,19 @@ public record Workload(
 
   private static Workload plain(
       String name, double target, Length length, Data data, Consumer<Trial> body) {
-    return new Workload(name, target, Needs.FILES, length, data, body);
+    return new Workload(name, new Speedup(target), Needs.FILES, length, data, body);
   }
 
   private static Workload plan(String name, double target, Length length, Consumer<Trial> body) {
-    return new Workload(name, target, Needs.MANIFESTS, length, Data.ITS_OWN, body);
+    return new Workload(name, new Speedup(target), Needs.MANIFESTS, length, Data.ITS_OWN, body);
   }
 
   private static Workload change(
       String name, double target, Length length, Data data, Consumer<Trial> body) {
-    return new Workload(name, target, Needs.TRANSACTIONS, length, data, body);
+    return new Workload(name, new Speedup(target), Needs.TRANSACTIONS, length, data, body);
   }
 
-  private static Workload alone(String name, double target, Length length, Consumer<Trial> body) {
-    return new Workload(name, target, Needs.TARN, length, Data.ITS_OWN, body);
+  private static Workload alone(String name, Goal goal, Length length, Consumer<Trial> body) {
+    return new Workload(name, goal, Needs.TARN, length, Data.ITS_OWN, body);
   }
 }
