@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class LogStatistics {
   private static final long MICROS_CUT_OFF = 999;
+  private static final long MICROS_PER_MINUTE = 60_000_000;
+
+  /** From 1973 on, every zone's offset is whole minutes. Delta 3 leaves out an offset's seconds. */
+  private static final long FIRST_EXACT_OFFSET_MICROS = 94_694_400_000_000L;
 
   /** Some writers pass decimals through a double, which keeps this many digits. */
   private static final int EXACT_DIGITS = 15;
@@ -77,7 +81,7 @@ final class LogStatistics {
                 records,
                 nullCount(nulls.path(name)),
                 null,
-                bytes(type, value(type, least.path(name))),
+                bytes(type, below(type, value(type, least.path(name)))),
                 bytes(type, above(type, value(type, greatest.path(name))))));
       }
     }
@@ -110,6 +114,16 @@ final class LogStatistics {
     return value != null && value.precision() <= EXACT_DIGITS ? value : null;
   }
 
+  private static @Nullable Object below(Type type, @Nullable Object least) {
+    return least instanceof Long micros ? (Object) (micros - offsetError(type, micros)) : least;
+  }
+
+  private static long offsetError(Type type, long micros) {
+    return type.kind() == Type.Kind.TIMESTAMPTZ && micros < FIRST_EXACT_OFFSET_MICROS
+        ? MICROS_PER_MINUTE
+        : 0;
+  }
+
   /** A value that nothing which was cut down to {@code greatest} can exceed. */
   private static @Nullable Object above(Type type, @Nullable Object greatest) {
     if (greatest instanceof String prefix) {
@@ -123,7 +137,7 @@ final class LogStatistics {
     }
     boolean isTime = type.kind() == Type.Kind.TIMESTAMP || type.kind() == Type.Kind.TIMESTAMPTZ;
     return isTime && greatest instanceof Long micros
-        ? (Object) (micros + MICROS_CUT_OFF)
+        ? (Object) (micros + MICROS_CUT_OFF + offsetError(type, micros))
         : greatest;
   }
 

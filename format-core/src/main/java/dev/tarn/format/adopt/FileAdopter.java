@@ -49,7 +49,7 @@ public record FileAdopter(
   private static final Map<Type, Object> FIRST_IN_BOTH_CALENDARS =
       Map.of(
           Primitive.DATE, OldCalendar.FIRST_COMMON_DAY,
-          Primitive.TIMESTAMPTZ, OldCalendar.FIRST_COMMON_MICROS);
+          Primitive.TIMESTAMPTZ, OldCalendar.FIRST_UNMOVED_MICROS);
 
   /** An adopter of the files of another format's table. */
   public static FileAdopter of(Table table, Schema source) {

@@ -121,12 +121,14 @@ final class ParquetProjection {
   private FieldReader leaf(Field field, SchemaNode node) {
     List<Conversion> steps =
         StoredTypes.conversions(node, field.type()).orElseThrow(() -> wrongType(field, node));
-    if (calendar.isUsed() && IN_DAYS_OR_MICROS.contains(field.type())) {
+    boolean isCorrected = calendar.isUsed() && IN_DAYS_OR_MICROS.contains(field.type());
+    if (isCorrected) {
       steps = calendar.correct(node, steps);
     }
     LeafReader leaf = new LeafReader(node);
     if (!node.isInRepeated() && !ColumnPlan.isInherited(field.id())) {
-      columns.put(field.id(), new StoredColumn(field.type(), leaf, steps));
+      boolean movesTimestamps = isCorrected && calendar.movesTimestampsOf(node);
+      columns.put(field.id(), new StoredColumn(field.type(), leaf, steps, movesTimestamps));
     }
     FieldReader reader = leaf;
     for (Conversion step : steps) {

@@ -9,6 +9,7 @@ import dev.tarn.parquet.filter.Zones;
 import dev.tarn.parquet.read.Conversion;
 import dev.tarn.parquet.read.Conversions;
 import dev.tarn.parquet.read.LeafReader;
+import dev.tarn.parquet.read.OldCalendar;
 import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.BytesVector;
 import dev.tarn.parquet.vector.Vector;
@@ -18,8 +19,12 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the open row group of a Parquet file says about a column, in the table's type. */
-record StoredColumn(Type type, LeafReader leaf, List<Conversion> steps) {
+/**
+ * What the open row group of a Parquet file says about a column, in the table's type.
+ *
+ * @param movesTimestamps whether the steps correct an {@link OldCalendar}'s timestamps
+ */
+record StoredColumn(Type type, LeafReader leaf, List<Conversion> steps, boolean movesTimestamps) {
 
   /** The bounds of each zone. */
   List<ColumnBounds> boundsOf(Zones zones) {
@@ -87,6 +92,10 @@ record StoredColumn(Type type, LeafReader leaf, List<Conversion> steps) {
     boolean garbled =
         value instanceof String text
             && !Arrays.equals(text.getBytes(UTF_8), ((BytesVector) bounds).toBytes(zone));
-    return garbled ? null : value;
+    boolean moved =
+        movesTimestamps
+            && value instanceof Long micros
+            && micros < OldCalendar.FIRST_UNMOVED_MICROS;
+    return garbled || moved ? null : value;
   }
 }

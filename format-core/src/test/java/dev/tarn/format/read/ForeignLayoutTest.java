@@ -19,6 +19,7 @@ import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.SchemaJson;
 import dev.tarn.format.schema.StructType;
 import dev.tarn.format.schema.Type;
+import dev.tarn.format.settings.FileOrigin;
 import dev.tarn.format.storage.Storage;
 import dev.tarn.parquet.read.ReadCounters;
 import java.io.ByteArrayInputStream;
@@ -29,15 +30,21 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
 import java.util.function.Consumer;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
@@ -51,8 +58,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The ways in which other writers store a value, each in a file of one row and no field ids. */
+/** The ways in which other writers store a value, each in a small file without field ids. */
 class ForeignLayoutTest {
   private static final Type INTS = ListType.of(2, Primitive.INT, false);
 
@@ -173,6 +181,29 @@ class ForeignLayoutTest {
     assertThat(read(column, Expressions.equal(Term.of(column), BigDecimal.ONE))).hasSize(1);
   }
 
+  /** 23:00 on a Julian 29 February 1000 is stored before the next morning, and reads after it. */
+  @ParameterizedTest
+  @ValueSource(strings = {"1000-03-01T01:00:00Z", "1000-03-01T23:00:00Z"})
+  void findsTimestampsThatTheOldCalendarReorders(Instant wanted) throws IOException {
+    Calendar julian = new GregorianCalendar(TimeZone.getTimeZone("UTC"));
+    julian.clear();
+    julian.set(1000, Calendar.FEBRUARY, 29, 23, 0);
+    long millis = julian.getTimeInMillis();
+    write(
+        "required int64 x (TIMESTAMP_MILLIS);",
+        List.of(row -> row.add(0, millis), row -> row.add(0, millis + 2 * 3_600_000)));
+    editFooter(
+        footer -> {
+          footer.addToKey_value_metadata(new KeyValue("org.apache.spark.version").setValue("2.4"));
+          footer.addToKey_value_metadata(new KeyValue("org.apache.spark.timeZone").setValue("UTC"));
+        });
+    Field column = Field.optional(1, "x", Primitive.TIMESTAMPTZ);
+    long micros = wanted.toEpochMilli() * 1000;
+
+    assertThat(read(column, Expressions.equal(Term.of(column), micros)))
+        .containsExactly(List.of(micros));
+  }
+
   private void editFooter(Consumer<FileMetaData> edit) throws IOException {
     byte[] bytes = Files.readAllBytes(file);
     ByteBuffer trailer =
@@ -198,15 +229,21 @@ class ForeignLayoutTest {
   }
 
   private void write(String column, Consumer<Group> fill) throws IOException {
+    write(column, List.of(fill));
+  }
+
+  private void write(String column, List<Consumer<Group>> rows) throws IOException {
     MessageType schema = MessageTypeParser.parseMessageType("message m { " + column + " }");
     try (ParquetWriter<Group> writer =
         ExampleParquetWriter.builder(new LocalOutputFile(file))
             .withConf(new PlainParquetConfiguration())
             .withType(schema)
             .build()) {
-      Group row = new SimpleGroup(schema);
-      fill.accept(row);
-      writer.write(row);
+      for (Consumer<Group> fill : rows) {
+        Group row = new SimpleGroup(schema);
+        fill.accept(row);
+        writer.write(row);
+      }
     }
   }
 
@@ -218,10 +255,18 @@ class ForeignLayoutTest {
     Schema schema = Schema.of(column);
     ContentFile content =
         ContentFile.builder(FileContent.DATA, file.toString(), 0, PartitionTuple.EMPTY)
-            .recordCount(1)
             .sizeBytes(Files.size(file))
             .build();
-    FileRequest request = FileRequest.whole(Storage.local(), content, NameMapping.of(schema));
+    FileRequest request = 
+        new FileRequest(
+            Storage.local(),
+            content,
+            0,
+            content.sizeBytes(),
+            NameMapping.of(schema),
+            FileOrigin.FOREIGN_BY_NAME,
+            Map.of(),
+            0);
     DataFileReader reader =
         new DataFileReader(schema, new FieldHistory(List.of()), new ReadCounters());
     return Batches.rowsOf(schema, reader.open(request, filter, Deletes.NONE));

@@ -88,6 +88,21 @@ class ReadInPlaceTest {
   }
 
   @Test
+  void allowsForBoundsWhoseZoneOffsetLostItsSeconds() throws IOException {
+    String statistics =
+        "{'numRecords':1, 'nullCount':{'at':0}, 'minValues':{'at':'%1$s'}, 'maxValues':{'at':'%1$s'}}";
+    String east = "TIMESTAMP '1900-01-01 00:00:00 Asia/Shanghai'";
+    String west = "TIMESTAMP '1970-06-01 00:00:00 Africa/Monrovia'";
+    log.columns("at TIMESTAMP")
+        .add("a", "SELECT " + east + " AS at", statistics.formatted("1900-01-01T00:00:00+08:05"))
+        .add("b", "SELECT " + west + " AS at", statistics.formatted("1970-06-01T00:00:00-00:44"))
+        .commit();
+
+    assertThat(lake.rows("SELECT at FROM %s WHERE at IN (%s, %s)".formatted(table, east, west)))
+        .hasSize(2);
+  }
+
+  @Test
   void comparesCharColumnsAsPaddedInPlaceAndAfterAnImport() throws IOException {
     log.columns("code CHAR(4)").add("a", "SELECT 'ab  ' AS code", "").commit();
     lake.run("CALL import_delta('%s', 't')".formatted(folder));

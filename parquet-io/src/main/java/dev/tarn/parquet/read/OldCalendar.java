@@ -32,7 +32,13 @@ public record OldCalendar(boolean ofOthers, boolean ofInt96, TimeZone zone) {
   public static final int FIRST_COMMON_DAY = (int) LocalDate.of(1582, 10, 15).toEpochDay();
 
   /** From the start of 1900, they agree on timestamps in every zone. */
-  public static final long FIRST_COMMON_MICROS = -2_208_988_800_000_000L;
+  private static final long FIRST_COMMON_MICROS = -2_208_988_800_000_000L;
+
+  /**
+   * No corrected timestamp is this late, two days into 1900. Earlier ones may have changed places:
+   * zones' offsets differ by up to a day, and a Julian 29 February falls among the next day's hours.
+   */
+  public static final long FIRST_UNMOVED_MICROS = FIRST_COMMON_MICROS + 172_800_000_000L;
 
   private static final String SPARK = "org.apache.spark.";
   private static final long MILLIS_PER_DAY = 86_400_000;
@@ -58,15 +64,19 @@ public record OldCalendar(boolean ofOthers, boolean ofInt96, TimeZone zone) {
     return ofOthers || ofInt96;
   }
 
+  /** Whether a column holds timestamps of this calendar. */
+  public boolean movesTimestampsOf(SchemaNode column) {
+    return column.type() == Type.INT96
+        ? ofInt96
+        : ofOthers && column.annotation().meaning() == Annotation.Meaning.TIMESTAMP;
+  }
+
   /** Some steps from a column's stored values to days or microseconds, with the calendar's own. */
   public List<Conversion> correct(SchemaNode column, List<Conversion> steps) {
-    Annotation.Meaning meaning = column.annotation().meaning();
     List<Conversion> all = new ArrayList<>(steps);
-    if (ofOthers && meaning == Annotation.Meaning.DATE) {
+    if (ofOthers && column.annotation().meaning() == Annotation.Meaning.DATE) {
       all.add(0, new Conversion(IntVector::new, OldCalendar::correctDays));
-    } else if (column.type() == Type.INT96
-        ? ofInt96
-        : ofOthers && meaning == Annotation.Meaning.TIMESTAMP) {
+    } else if (movesTimestampsOf(column)) {
       all.add(Conversions.onLongs(this::correctMicros));
     }
     return all;
