@@ -10,11 +10,7 @@ import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.MapType;
 import dev.tarn.format.schema.NameMapping;
 import dev.tarn.format.schema.Schema;
-import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.BatchSource;
-import dev.tarn.parquet.vector.RepeatedVector;
-import dev.tarn.parquet.vector.StructVector;
-import dev.tarn.parquet.vector.Vector;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -67,12 +63,8 @@ final class FitCheck {
       return;
     }
     try (BatchSource batches = FileAdopter.open(request, Schema.of(doubtful), Deletes.NONE)) {
-      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-        for (int i = 0; i < doubtful.size(); i++) {
-          for (int row = 0; row < batch.rowCount(); row++) {
-            checkValue(doubtful.get(i), batch.column(i), row, file);
-          }
-        }
+      while (batches.next() != null) {
+        // The reader refuses a NULL in a required field.
       }
     }
   }
@@ -84,25 +76,5 @@ final class FitCheck {
         || field.type().fields().stream()
             .skip(field.type() instanceof MapType ? 1 : 0)
             .anyMatch(child -> isDoubtful(child, file));
-  }
-
-  private static void checkValue(Field field, Vector vector, int row, ContentFile file) {
-    List<Field> parts = field.type().fields();
-    if (vector.isNull(row)) {
-      if (field.required()) {
-        throw AdoptErrors.unfit(
-            "%s holds NULL in '%s', which is NOT NULL".formatted(file.path(), field.name()));
-      }
-    } else if (vector instanceof RepeatedVector runs) {
-      for (int i = 0; i < parts.size(); i++) {
-        for (int entry = 0; entry < runs.lengths()[row]; entry++) {
-          checkValue(parts.get(i), runs.children().get(i), runs.starts()[row] + entry, file);
-        }
-      }
-    } else if (vector instanceof StructVector struct) {
-      for (int i = 0; i < parts.size(); i++) {
-        checkValue(parts.get(i), struct.field(i), row, file);
-      }
-    }
   }
 }

@@ -6,6 +6,7 @@ import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.manifest.FileContent;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.read.Vectors;
+import dev.tarn.format.scan.RequiredColumns;
 import dev.tarn.format.scan.ScanTask;
 import dev.tarn.format.scan.TaskReader;
 import dev.tarn.format.schema.Field;
@@ -33,7 +34,8 @@ public record ChangeReader(TaskReader rows, Schema projection) implements Serial
 
   public static ChangeReader of(Storage storage, TableMetadata table, Schema projection) {
     List<Field> stored = projection.fields().stream().filter(f -> !isChangeColumn(f)).toList();
-    return new ChangeReader(TaskReader.of(storage, table, Schema.of(stored)), projection);
+    Schema columns = RequiredColumns.allowingOldNulls(Schema.of(stored), table);
+    return new ChangeReader(TaskReader.of(storage, table, columns), projection);
   }
 
   /** Reads tasks one after another. */

@@ -25,6 +25,7 @@ public final class DataFileReader {
   private final Schema projection;
   private final FieldHistory history;
   private final ReadCounters counters;
+  private final NullCheck nullCheck;
   private final FilterCompiler compiler = new FilterCompiler();
 
   /** A reader of {@code projection}, whose tests may also use any field in {@code history}. */
@@ -32,6 +33,7 @@ public final class DataFileReader {
     this.projection = projection;
     this.history = history;
     this.counters = counters;
+    this.nullCheck = new NullCheck(projection);
   }
 
   /** Reads every row of a file as it is stored, which is how delete files are read. */
@@ -80,6 +82,10 @@ public final class DataFileReader {
 
   FilterCompiler compiler() {
     return compiler;
+  }
+
+  NullCheck nullCheck() {
+    return nullCheck;
   }
 
   ReadCounters counters() {

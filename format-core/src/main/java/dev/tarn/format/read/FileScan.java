@@ -29,6 +29,7 @@ final class FileScan implements BatchSource {
   private final int outputCount;
   private final Deletes deletes;
   private final FilterCompiler compiler;
+  private final NullCheck nullCheck;
   private final ReadCounters counters;
   private final List<ColumnSource> sources = new ArrayList<>();
   private final RowSelection rows = new RowSelection();
@@ -57,6 +58,7 @@ final class FileScan implements BatchSource {
     this.outputCount = outputCount;
     this.deletes = deletes;
     this.compiler = reader.compiler();
+    this.nullCheck = reader.nullCheck();
     this.counters = reader.counters();
     for (Field field : plan.columns()) {
       if (field.id() == MetadataColumns.DELETED.id()) {
@@ -81,7 +83,9 @@ final class FileScan implements BatchSource {
         if (applyFilter() && (marksDeleted || dropDeleted())) {
           Vector[] output = new Vector[outputCount];
           Arrays.setAll(output, this::column);
-          return new Batch(rows.count(), List.of(output));
+          Batch batch = new Batch(rows.count(), List.of(output));
+          nullCheck.check(batch, path);
+          return batch;
         }
       }
       return null;

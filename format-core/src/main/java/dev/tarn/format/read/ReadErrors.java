@@ -44,6 +44,14 @@ final class ReadErrors {
             .formatted(path, column, stored, wanted.name(), wanted.type()));
   }
 
+  static TarnException nullInRequired(String path, String column) {
+    return new TarnException(
+        ErrorCode.SCHEMA_MISMATCH,
+        ("Cannot read %s: it holds NULL in '%s', which is NOT NULL."
+                + " Make the column optional with ALTER COLUMN ... DROP NOT NULL.")
+            .formatted(path, column));
+  }
+
   static TarnException missingColumn(String path, Field wanted) {
     return new TarnException(
         ErrorCode.SCHEMA_MISMATCH,

@@ -4,6 +4,7 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.manifest.ColumnStatistics;
 import dev.tarn.format.manifest.Parallel;
+import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.parquet.vector.BatchSource;
@@ -23,6 +24,26 @@ public final class RequiredColumns {
     return schema.allFields().stream()
         .filter(Field::required)
         .filter(field -> others.stream().anyMatch(other -> allowsNull(other, schema, field)))
+        .toList();
+  }
+
+  /** The schema for reading rows of any of a table's commits, which may predate a NOT NULL. */
+  public static Schema allowingOldNulls(Schema schema, TableMetadata table) {
+    return loosened(schema, tightened(schema, table.schemas()));
+  }
+
+  /** The schema with some of its fields, at any depth, made optional. */
+  public static Schema loosened(Schema schema, List<Field> doubtful) {
+    return doubtful.isEmpty() ? schema : schema.withFields(loosened(schema.fields(), doubtful));
+  }
+
+  private static List<Field> loosened(List<Field> fields, List<Field> doubtful) {
+    return fields.stream()
+        .map(
+            field ->
+                field
+                    .withRequired(field.required() && !doubtful.contains(field))
+                    .withType(field.type().withFields(loosened(field.type().fields(), doubtful))))
         .toList();
   }
 

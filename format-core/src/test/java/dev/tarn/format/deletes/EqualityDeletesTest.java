@@ -7,9 +7,8 @@ import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.manifest.FileContent;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.TableMetadata;
-import dev.tarn.format.partition.PartitionSpec;
-import dev.tarn.format.partition.SortOrder;
-import dev.tarn.format.read.Vectors;
+import dev.tarn.format.metadata.Tables;
+import dev.tarn.format.read.Batches;
 import dev.tarn.format.scan.ScanTask;
 import dev.tarn.format.scan.TaskReader;
 import dev.tarn.format.schema.Field;
@@ -18,16 +17,15 @@ import dev.tarn.format.schema.Primitive;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.StructType;
 import dev.tarn.format.storage.Storage;
-import dev.tarn.format.write.TableWriter;
-import dev.tarn.format.write.WriteTarget;
 import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.BatchSource;
-import dev.tarn.parquet.vector.StructVector;
-import dev.tarn.parquet.vector.Vector;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,33 +39,19 @@ class EqualityDeletesTest {
 
   EqualityDeletesTest(@TempDir Path folder) {
     table =
-        TableMetadata.create(
-            TableMetadata.creation(
-                2,
-                folder.toString(),
-                Schema.of(ID, HOME),
-                PartitionSpec.UNPARTITIONED,
-                SortOrder.UNSORTED,
-                Map.of()));
+        Tables.unpartitioned(folder, Schema.of(ID, HOME));
   }
 
   /** Writes rows of the form {@code id city street}, where a dash is NULL. */
   private ContentFile write(String... rows) {
-    List<Vector> columns = Vectors.create(table.schema().fields());
-    columns.forEach(column -> column.ensureCapacity(rows.length));
-    StructVector home = (StructVector) columns.get(1);
-    for (int row = 0; row < rows.length; row++) {
-      String[] cells = rows[row].split(" ", -1);
-      Vectors.set(Primitive.INT, columns.get(0), row, Integer.valueOf(cells[0]));
-      for (int i = 0; i < 2; i++) {
-        Vectors.set(
-            Primitive.STRING, home.field(i), row, cells[i + 1].equals("-") ? null : cells[i + 1]);
-      }
-    }
-    try (TableWriter writer = new TableWriter(WriteTarget.of(table, Storage.local()))) {
-      writer.write(new Batch(rows.length, columns));
-      return writer.finish().get(0);
-    }
+    return Batches.write(table, Stream.of(rows).map(EqualityDeletesTest::parse).toList());
+  }
+
+  private static List<@Nullable Object> parse(String row) {
+    String[] cells = row.split(" ", -1);
+    Map<Integer, String> home = new HashMap<>(Map.of(CITY.id(), cells[1], STREET.id(), cells[2]));
+    home.values().removeIf("-"::equals);
+    return List.of(Integer.valueOf(cells[0]), home);
   }
 
   private ContentFile deletes(List<Integer> keyIds, String... rows) {

@@ -5,9 +5,9 @@ import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.metadata.SnapshotRef;
 import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.metadata.Tables;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.format.partition.PartitionTuple;
-import dev.tarn.format.partition.SortOrder;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Values;
 import dev.tarn.format.storage.Storage;
@@ -32,14 +32,7 @@ public final class ManifestTable {
   public ManifestTable(Path folder, int version, PartitionSpec spec) {
     this.folder = folder;
     this.metadata =
-        TableMetadata.create(
-            TableMetadata.creation(
-                version,
-                folder.toString(),
-                RandomFilters.SCHEMA,
-                spec,
-                SortOrder.UNSORTED,
-                Map.of()));
+        Tables.of(version, folder.toString(), RandomFilters.SCHEMA, spec, Map.of());
   }
 
   public TableMetadata metadata() {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.partition.PartitionSpec;
-import dev.tarn.format.partition.SortOrder;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
 import dev.tarn.format.schema.Schema;
@@ -124,14 +123,7 @@ class TableMetadataTest {
 
   private static TableMetadata empty(int formatVersion) {
     Schema schema = Schema.of(Field.required(1, "x", Primitive.LONG));
-    return TableMetadata.create(
-        TableMetadata.creation(
-            formatVersion,
-            "/lake/t",
-            schema,
-            PartitionSpec.UNPARTITIONED,
-            SortOrder.UNSORTED,
-            Map.of("k", "v")));
+    return Tables.of(formatVersion, "/lake/t", schema, PartitionSpec.UNPARTITIONED, Map.of("k", "v"));
   }
 
   private static TableMetadata withSnapshots(int count) {

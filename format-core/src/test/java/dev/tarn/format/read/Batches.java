@@ -1,7 +1,13 @@
 package dev.tarn.format.read;
 
+import dev.tarn.format.manifest.ContentFile;
+import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.partition.PartitionTuple;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
+import dev.tarn.format.storage.Storage;
+import dev.tarn.format.write.DataFileWriter;
+import dev.tarn.format.write.WriteTarget;
 import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.BatchSource;
 import dev.tarn.parquet.vector.Vector;
@@ -34,6 +40,12 @@ public final class Batches {
       @Override
       public void close() {}
     };
+  }
+
+  /** Writes rows to one local file of an unpartitioned table. */
+  public static ContentFile write(TableMetadata table, List<List<@Nullable Object>> rows) {
+    return DataFileWriter.writeOne(
+        WriteTarget.of(table, Storage.local()), PartitionTuple.EMPTY, of(table.schema(), rows));
   }
 
   public static List<List<@Nullable Object>> rowsOf(Schema schema, BatchSource source) {

@@ -9,16 +9,13 @@ import dev.tarn.format.expression.RandomFilters;
 import dev.tarn.format.expression.Term;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.metadata.Tables;
 import dev.tarn.format.partition.PartitionSpec;
-import dev.tarn.format.partition.PartitionTuple;
-import dev.tarn.format.partition.SortOrder;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.MetadataColumns;
 import dev.tarn.format.schema.NameMapping;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.storage.Storage;
-import dev.tarn.format.write.DataFileWriter;
-import dev.tarn.format.write.WriteTarget;
 import dev.tarn.parquet.read.ReadCounters;
 import dev.tarn.parquet.read.ReadCounters.Counter;
 import java.nio.file.Path;
@@ -171,15 +168,7 @@ class FilteredReadTest {
   private static ContentFile write(
       Path folder, List<List<@Nullable Object>> rows, Map<String, String> properties) {
     TableMetadata table =
-        TableMetadata.create(
-            TableMetadata.creation(
-                2,
-                folder.toString(),
-                SCHEMA,
-                PartitionSpec.UNPARTITIONED,
-                SortOrder.UNSORTED,
-                properties));
-    return DataFileWriter.writeOne(
-        WriteTarget.of(table, Storage.local()), PartitionTuple.EMPTY, Batches.of(SCHEMA, rows));
+        Tables.of(2, folder.toString(), SCHEMA, PartitionSpec.UNPARTITIONED, properties);
+    return Batches.write(table, rows);
   }
 }

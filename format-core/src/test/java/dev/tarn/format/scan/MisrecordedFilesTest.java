@@ -10,20 +10,15 @@ import dev.tarn.format.error.TarnException;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.metadata.TableMetadata;
-import dev.tarn.format.partition.PartitionSpec;
-import dev.tarn.format.partition.PartitionTuple;
-import dev.tarn.format.partition.SortOrder;
+import dev.tarn.format.metadata.Tables;
 import dev.tarn.format.read.Batches;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.storage.Storage;
-import dev.tarn.format.write.DataFileWriter;
-import dev.tarn.format.write.WriteTarget;
 import dev.tarn.parquet.read.ReadCounters;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,17 +37,9 @@ class MisrecordedFilesTest {
 
   MisrecordedFilesTest(@TempDir Path folder) {
     table =
-        TableMetadata.create(
-            TableMetadata.creation(
-                2,
-                folder.toString(),
-                SCHEMA,
-                PartitionSpec.UNPARTITIONED,
-                SortOrder.UNSORTED,
-                Map.of()));
+        Tables.unpartitioned(folder, SCHEMA);
     data =
-        DataFileWriter.writeOne(
-            WriteTarget.of(table, storage), PartitionTuple.EMPTY, Batches.of(SCHEMA, ROWS));
+        Batches.write(table, ROWS);
   }
 
   @ParameterizedTest

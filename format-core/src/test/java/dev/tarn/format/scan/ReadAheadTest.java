@@ -7,9 +7,8 @@ import dev.tarn.format.expression.Constant;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.manifest.FileContent;
 import dev.tarn.format.metadata.TableMetadata;
-import dev.tarn.format.partition.PartitionSpec;
+import dev.tarn.format.metadata.Tables;
 import dev.tarn.format.partition.PartitionTuple;
-import dev.tarn.format.partition.SortOrder;
 import dev.tarn.format.read.Batches;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
@@ -59,14 +58,7 @@ class ReadAheadTest {
             Map.of("fs.viewfs.mounttable.ahead.link./t", folder.toUri().toString()));
     Schema schema = Schema.of(Field.optional(1, "n", Primitive.INT));
     TableMetadata table =
-        TableMetadata.create(
-            TableMetadata.creation(
-                2,
-                folder.toString(),
-                schema,
-                PartitionSpec.UNPARTITIONED,
-                SortOrder.UNSORTED,
-                Map.of()));
+        Tables.unpartitioned(folder, schema);
     List<List<Object>> rows = IntStream.range(0, 9).mapToObj(List::<Object>of).toList();
     List<ScanTask> tasks = new ArrayList<>();
     for (List<Object> row : rows) {

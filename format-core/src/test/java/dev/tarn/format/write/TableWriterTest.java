@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.format.manifest.ColumnStatistics;
 import dev.tarn.format.manifest.ContentFile;
 import dev.tarn.format.metadata.TableMetadata;
+import dev.tarn.format.metadata.Tables;
 import dev.tarn.format.partition.PartitionField;
 import dev.tarn.format.partition.PartitionSpec;
 import dev.tarn.format.partition.PartitionTuple;
-import dev.tarn.format.partition.SortOrder;
 import dev.tarn.format.partition.Transform;
 import dev.tarn.format.read.DataFileReader;
 import dev.tarn.format.read.Vectors;
@@ -289,8 +289,6 @@ class TableWriterTest {
       fields.add(new PartitionField(2 - i, 1000 + i, "p" + i, transforms[i]));
     }
     Schema schema = Schema.of(ID, Field.optional(2, "v", type));
-    return TableMetadata.create(
-        TableMetadata.creation(
-            3, location, schema, new PartitionSpec(0, fields), SortOrder.UNSORTED, properties));
+    return Tables.of(3, location, schema, new PartitionSpec(0, fields), properties);
   }
 }

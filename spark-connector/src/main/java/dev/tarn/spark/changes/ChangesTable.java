@@ -30,7 +30,7 @@ public final class ChangesTable implements SupportsRead, SupportsMetadataColumns
   private final TableHandle handle;
 
   public ChangesTable(TableHandle handle) {
-    this.handle = handle;
+    this.handle = handle.allowingOldNulls();
     for (Field column : ChangeReader.COLUMNS) {
       if (handle.schema().findField(List.of(column.name())).isPresent()) {
         throw new TarnException(
@@ -68,7 +68,7 @@ public final class ChangesTable implements SupportsRead, SupportsMetadataColumns
         handle.reading(options), options, readable, SparkTypes.toSpark(visibleColumns()));
   }
 
-  /** The table's columns are all optional here, since a row may be older than a NOT NULL. */
+  /** The table's columns are all optional here, so that a stream outlives a DROP NOT NULL. */
   private List<Field> visibleColumns() {
     return Stream.concat(
             handle.schema().fields().stream().map(field -> field.withRequired(false)),

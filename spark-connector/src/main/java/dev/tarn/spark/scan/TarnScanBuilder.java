@@ -54,7 +54,8 @@ public final class TarnScanBuilder
   private Consumer<TarnScan> onBuild = scan -> {};
 
   public TarnScanBuilder(TableHandle table, CaseInsensitiveStringMap options) {
-    this.handle = table.reading(options);
+    boolean isIncremental = ReadOptions.START_SNAPSHOT_ID.findIn(options).isPresent();
+    this.handle = (isIncremental ? table.allowingOldNulls() : table).reading(options);
     this.options = options;
     this.tableScan = tableScan(handle, options);
   }

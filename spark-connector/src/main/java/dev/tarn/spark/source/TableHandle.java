@@ -13,6 +13,7 @@ import dev.tarn.format.metadata.Snapshot;
 import dev.tarn.format.metadata.SnapshotRef;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.metadata.TableName;
+import dev.tarn.format.scan.RequiredColumns;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.MetadataColumns;
 import dev.tarn.format.schema.Schema;
@@ -149,6 +150,12 @@ public record TableHandle(
     }
     TableHandle moved = at(chosen.get());
     return new TableHandle(catalogName, catalog, table, moved.asOf, schema, pending);
+  }
+
+  /** The table for a read of past commits, whose rows may be older than a NOT NULL. */
+  public TableHandle allowingOldNulls() {
+    Schema columns = RequiredColumns.allowingOldNulls(schema, metadata());
+    return new TableHandle(catalogName, catalog, table, asOf, columns, pending);
   }
 
   /** The table as a write with these options changes it. */

@@ -184,7 +184,7 @@ public final class ConstraintCheck {
 
   /** The doubtful fields are read as optional, or Spark would take it that they hold no NULL. */
   private Dataset<Row> rowsOf(TableScan scan, Snapshot head, List<Field> doubtful) {
-    Schema schema = Schema.of(loosened(after.schema().fields(), doubtful));
+    Schema schema = RequiredColumns.loosened(after.schema(), doubtful);
     TableHandle version =
         new TableHandle(
             handle.catalogName(), handle.catalog(), next, new AsOf.Id(head.id()), schema, null);
@@ -200,16 +200,6 @@ public final class ConstraintCheck {
         };
     return Dataset.ofRows(
         SparkSession.active(), DataSourceV2Relation.create(table, Option.empty(), Option.empty()));
-  }
-
-  private static List<Field> loosened(List<Field> fields, List<Field> doubtful) {
-    return fields.stream()
-        .map(
-            field ->
-                field
-                    .withRequired(field.required() && !doubtful.contains(field))
-                    .withType(field.type().withFields(loosened(field.type().fields(), doubtful))))
-        .toList();
   }
 
   /**

@@ -8,6 +8,8 @@ public final class StreamRules {
 
   public static void inject(SparkSessionExtensions extensions) {
     extensions.injectHintResolutionRule(StartStream::new);
+    // An incremental read is loaded among the hint rules, before anything refers to its columns.
+    extensions.injectHintResolutionRule(session -> new AllowOldNulls());
     extensions.injectResolutionRule(session -> new AllowOldNulls());
     extensions.injectPostHocResolutionRule(FitStream::new);
     extensions.injectColumnar(session -> new UpsertExec.Plan());
