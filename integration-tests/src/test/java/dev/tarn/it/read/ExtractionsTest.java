@@ -130,6 +130,19 @@ class ExtractionsTest {
   }
 
   @Test
+  void aLargeValueIsNotCopiedForTheRowsThatLackItsKey() {
+    LAKE.run(
+        """
+        CREATE TABLE skewed AS
+        SELECT if(id = 0, map(1, array_repeat(true, 600000)), map()) AS m FROM range(0, 4096, 1, 1)\
+        """);
+
+    Dataset<Row> rows = BATCHED.spark().sql("SELECT count(m[1][0]) FROM skewed");
+    assertThat(sorted(rows)).containsExactly("[1]");
+    assertThat(rows.queryExecution().executedPlan().toString()).contains("BatchAggregate");
+  }
+
+  @Test
   void aGuardedSequenceIsNotMadeForAHugeNumber() {
     LAKE.run("CREATE TABLE sizes AS SELECT * FROM VALUES (5L), (2000000000L) v(n)");
 

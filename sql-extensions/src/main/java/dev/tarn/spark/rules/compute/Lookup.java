@@ -10,7 +10,6 @@ import dev.tarn.parquet.vector.StructVector;
 import dev.tarn.parquet.vector.Vector;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.ElementAt;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
@@ -138,22 +137,55 @@ final class Lookup implements Extraction {
     if (picked == null) {
       picked = values.emptyLike();
     }
-    int[] absent = IntStream.range(0, rowCount).filter(row -> entries[row] == ABSENT).toArray();
-    // Any entry can stand under a NULL, and the first exists if any was found.
-    Arrays.stream(absent).forEach(row -> entries[row] = 0);
-    if (absent.length < rowCount) {
-      picked.pick(values, entries, rowCount);
+    if (values instanceof RepeatedVector || values instanceof StructVector) {
+      copyFound(values, picked, rowCount);
     } else {
-      picked.reset();
-      picked.ensureCapacity(rowCount);
+      pickScalars(values, picked, rowCount);
     }
-    for (int row : absent) {
-      if (picked instanceof StructVector struct) {
-        struct.setNullWithFields(row);
-      } else {
-        picked.setNull(row);
+    for (int row = 0; row < rowCount; row++) {
+      if (entries[row] == ABSENT) {
+        setNull(picked, row);
       }
     }
     return picked;
+  }
+
+  /** A nested value may be of any size, so none is copied to stand under a NULL. */
+  private void copyFound(Vector values, Vector out, int rowCount) {
+    out.reset();
+    out.ensureCapacity(rowCount);
+    int from = 0;
+    for (int row = 0; row <= rowCount; row++) {
+      if (row == rowCount || entries[row] == ABSENT) {
+        if (from < row) {
+          out.copyFrom(values, entries, from, row, from);
+        }
+        from = row + 1;
+      }
+    }
+  }
+
+  /** The first entry, which exists if any was found, stands under each NULL. */
+  private void pickScalars(Vector values, Vector out, int rowCount) {
+    int[] rows = new int[rowCount];
+    boolean anyFound = false;
+    for (int row = 0; row < rowCount; row++) {
+      rows[row] = Math.max(entries[row], 0);
+      anyFound |= entries[row] != ABSENT;
+    }
+    if (anyFound) {
+      out.pick(values, rows, rowCount);
+    } else {
+      out.reset();
+      out.ensureCapacity(rowCount);
+    }
+  }
+
+  private static void setNull(Vector vector, int row) {
+    if (vector instanceof StructVector struct) {
+      struct.setNullWithFields(row);
+    } else {
+      vector.setNull(row);
+    }
   }
 }
