@@ -69,7 +69,7 @@ public final class DeltaPublisher {
       } else if (commit.write()) {
         // The commit is an empty one, because the last may name the files that it removed.
         commit.writeCheckpoint();
-        log.deleteBefore(commit.version());
+        log.eraseBefore(commit.version());
         break;
       }
     }

@@ -17,6 +17,10 @@ import java.util.stream.Collectors;
 /** The files of the Delta log in a table's folder, if there is one. */
 record PublishedLog(DeltaLog log) {
   private static final String LAST_CHECKPOINT = "_last_checkpoint";
+
+  /** Holds the version before which all were erased, which frees their file names. */
+  private static final String ERASED_BEFORE = "_tarn_erased_before";
+
   private static final Pattern OF_A_VERSION = Pattern.compile("\\d{20}\\..*");
 
   static PublishedLog of(Table table) {
@@ -53,32 +57,57 @@ record PublishedLog(DeltaLog log) {
         : List.of();
   }
 
-  /** False if the version is taken, or may have been before {@link #deleteBefore} freed it. */
+  /** False if the version is taken, or was before {@link #eraseBefore} freed it. */
   boolean commit(long version, List<JsonNode> actions) {
     String lines = actions.stream().map(action -> action + "\n").collect(Collectors.joining());
     return log.storage().createIfAbsent(log.commitFile(version), lines.getBytes(UTF_8))
-        && lastCheckpoint() < version;
-  }
-
-  private long lastCheckpoint() {
-    return log.storage()
-        .readIfPresent(Locations.join(log.folder(), LAST_CHECKPOINT))
-        .map(hint -> Json.longValue(Json.parse(new String(hint, UTF_8)), "version"))
-        .orElse(-1L);
+        && keep(version);
   }
 
   /** Stores a version's whole state, which has so many actions, and points readers to it. */
   void checkpoint(long version, byte[] parquet, long actionCount) {
     String file = log.commitFile(version).replaceFirst("json$", "checkpoint.parquet");
     log.storage().createIfAbsent(file, parquet);
-    JsonNode hint =
-        JsonNodeFactory.instance.objectNode().put("version", version).put("size", actionCount);
-    log.storage()
-        .overwrite(Locations.join(log.folder(), LAST_CHECKPOINT), hint.toString().getBytes(UTF_8));
+    if (keep(version)) {
+      JsonNode hint =
+          JsonNodeFactory.instance.objectNode().put("version", version).put("size", actionCount);
+      log.storage().overwrite(fileNamed(LAST_CHECKPOINT), hint.toString().getBytes(UTF_8));
+    }
   }
 
-  /** Deletes what comes before a version that has a checkpoint, oldest first. */
-  void deleteBefore(long version) {
+  /** Deletes what comes before a version that has a checkpoint, and keeps it from coming back. */
+  void eraseBefore(long version) {
+    if (erasedBefore() < version) {
+      log.storage().overwrite(fileNamed(ERASED_BEFORE), Long.toString(version).getBytes(UTF_8));
+    }
+    deleteBefore(version);
+  }
+
+  /** Deletes a file just written, and returns false, if an erasure had passed its version. */
+  private boolean keep(long version) {
+    long first = erasedBefore();
+    if (version < first) {
+      deleteBefore(first);
+    }
+    return version >= first;
+  }
+
+  /** A crash may leave the file empty. */
+  private long erasedBefore() {
+    return log.storage()
+        .readIfPresent(fileNamed(ERASED_BEFORE))
+        .map(bytes -> new String(bytes, UTF_8))
+        .filter(text -> !text.isEmpty())
+        .map(Long::valueOf)
+        .orElse(0L);
+  }
+
+  private String fileNamed(String name) {
+    return Locations.join(log.folder(), name);
+  }
+
+  /** Oldest first, so that the commits that are left have no gap. */
+  private void deleteBefore(long version) {
     String kept = Locations.fileName(log.commitFile(version)).replaceFirst("json$", "");
     log.storage().list(log.folder()).stream()
         .filter(file -> OF_A_VERSION.matcher(file.name()).matches())

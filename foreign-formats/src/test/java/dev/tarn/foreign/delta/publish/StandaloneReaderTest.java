@@ -1,8 +1,7 @@
-package dev.tarn.foreign.delta;
+package dev.tarn.foreign.delta.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.foreign.delta.publish.DeltaPublisher;
 import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.catalog.TableDefinition;
@@ -40,6 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class StandaloneReaderTest {
   private static final Schema SCHEMA = Schema.of(Field.optional(1, "bird", Primitive.STRING));
 
+  private static final TableName NAME = TableName.of("birds", "seen");
   private static final int VERSIONS = 12;
 
   @ParameterizedTest
@@ -69,10 +69,25 @@ class StandaloneReaderTest {
     assertThat(birds(open(folder).snapshot())).containsExactly("wren " + VERSIONS);
   }
 
+  @Test
+  void aSlowPublisherBringsNoErasedVersionBack(@TempDir Path warehouse) throws IOException {
+    Path folder = publish(warehouse, false);
+    try (Catalog catalog = catalogIn(warehouse)) {
+      NextCommit slow = new NextCommit(catalog.load(NAME), 9);
+      assertThat(DeltaPublisher.forgetRemovedFiles(catalog, NAME)).isEmpty();
+
+      assertThat(slow.write()).isFalse();
+      assertThat(commit(folder, 10)).doesNotExist();
+      slow.writeCheckpoint();
+      assertThat(folder.resolve("_delta_log")).isDirectoryNotContaining("glob:**010.*");
+      assertThat(DeltaPublisher.publish(catalog, NAME)).isEqualTo(VERSIONS + 1);
+    }
+    assertThat(birds(open(folder).snapshot())).containsExactly("wren " + VERSIONS);
+  }
+
   /** Each version after the first replaces the table's one row. */
   private static Path publish(Path warehouse, boolean locksOutWriters) {
-    try (Catalog catalog =
-        Catalogs.open("lake", Map.of("warehouse", warehouse.toString()), Map.of())) {
+    try (Catalog catalog = catalogIn(warehouse)) {
       Map<String, String> properties =
           Map.of(
               "tarn.publish-delta",
@@ -81,7 +96,7 @@ class StandaloneReaderTest {
               Boolean.toString(locksOutWriters));
       Table table =
           catalog.create(
-              TableName.of("birds", "seen"),
+              NAME,
               new TableDefinition(
                   2, SCHEMA, PartitionSpec.UNPARTITIONED, SortOrder.UNSORTED, null, properties));
       DeltaPublisher.publish(catalog, table.name());
@@ -93,6 +108,10 @@ class StandaloneReaderTest {
       }
       return Path.of(table.metadata().location());
     }
+  }
+
+  private static Catalog catalogIn(Path warehouse) {
+    return Catalogs.open("lake", Map.of("warehouse", warehouse.toString()), Map.of());
   }
 
   private static io.delta.standalone.DeltaLog open(Path folder) {
