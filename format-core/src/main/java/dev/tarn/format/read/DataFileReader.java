@@ -105,6 +105,6 @@ public final class DataFileReader {
       return ParquetRows.open(source, request, plan, filter, this);
     }
     // Only Parquet files are split.
-    return new SequentialRows(new ForeignBatches(request, plan.stored()), 0, filter);
+    return new SequentialRows(new ForeignBatches(request, plan.stored()), filter);
   }
 }

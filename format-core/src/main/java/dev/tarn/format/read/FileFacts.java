@@ -65,8 +65,7 @@ public record FileFacts(ContentFile file, FileColumn columns, boolean hasOldCale
       FileColumn columns = ParquetColumns.of(parquet.schema());
       FileRequest request = requestFor.apply(columns);
       ParquetProjection projection = new ParquetProjection(request, parquet, schema.fields());
-      List<RowGroup> groups =
-          parquet.rowGroups().stream().filter(group -> group.rowCount() > 0).toList();
+      List<RowGroup> groups = parquet.rowGroups();
       ContentFile described =
           file.toBuilder()
               .recordCount(parquet.rowCount())

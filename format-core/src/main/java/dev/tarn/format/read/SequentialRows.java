@@ -13,15 +13,13 @@ final class SequentialRows implements StoredRows {
   private static final int COUNTED_BATCH_ROWS = 4096;
 
   private final BatchSource source;
-  private final long firstPosition;
   private final Expression filter;
   private List<Vector> columns = List.of();
   private long nextRow;
 
-  /** The source gives the plan's stored columns, for consecutive rows from a position. */
-  SequentialRows(BatchSource source, long firstPosition, Expression filter) {
+  /** The source gives the plan's stored columns, for every row of a file. */
+  SequentialRows(BatchSource source, Expression filter) {
     this.source = source;
-    this.firstPosition = firstPosition;
     this.filter = filter;
   }
 
@@ -41,7 +39,7 @@ final class SequentialRows implements StoredRows {
           @Override
           public void close() {}
         };
-    return new SequentialRows(source, 0, filter);
+    return new SequentialRows(source, filter);
   }
 
   @Override
@@ -58,7 +56,7 @@ final class SequentialRows implements StoredRows {
 
   @Override
   public long positionBase() {
-    return firstPosition;
+    return 0;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.tarn.parquet.read;
 import dev.tarn.parquet.encoding.ByteCursor;
 import dev.tarn.parquet.encoding.Bytes;
 import dev.tarn.parquet.encoding.HybridDecoder;
+import dev.tarn.parquet.encoding.RleEncoder;
 import dev.tarn.parquet.filter.RowLists;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
@@ -21,7 +22,7 @@ final class PageLevels {
 
   PageLevels(int maxLevel) {
     this.maxLevel = maxLevel;
-    this.width = Integer.SIZE - Integer.numberOfLeadingZeros(maxLevel);
+    this.width = RleEncoder.widthOf(maxLevel);
   }
 
   /** Reads the levels that a version 1 page starts with. */
