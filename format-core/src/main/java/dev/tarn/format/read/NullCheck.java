@@ -45,12 +45,15 @@ final class NullCheck {
   }
 
   private static boolean isDoubtful(Field field, Vector vector, @Nullable Vector struct) {
-    if (field.required() && vector.mayHaveNulls() && !(struct != null && sameNulls(vector, struct))) {
+    if (field.required()
+        && vector.mayHaveNulls()
+        && !(struct != null && sameNulls(vector, struct))) {
       return true;
     }
     List<Field> parts = field.type().fields();
     for (int i = 0; i < parts.size(); i++) {
-      if (isDoubtful(parts.get(i), part(vector, i), vector instanceof StructVector ? vector : null)) {
+      if (isDoubtful(
+          parts.get(i), part(vector, i), vector instanceof StructVector ? vector : null)) {
         return true;
       }
     }

@@ -38,8 +38,7 @@ class EqualityDeletesTest {
   private final TableMetadata table;
 
   EqualityDeletesTest(@TempDir Path folder) {
-    table =
-        Tables.unpartitioned(folder, Schema.of(ID, HOME));
+    table = Tables.unpartitioned(folder, Schema.of(ID, HOME));
   }
 
   /** Writes rows of the form {@code id city street}, where a dash is NULL. */

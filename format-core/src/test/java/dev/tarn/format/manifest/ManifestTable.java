@@ -31,8 +31,7 @@ public final class ManifestTable {
 
   public ManifestTable(Path folder, int version, PartitionSpec spec) {
     this.folder = folder;
-    this.metadata =
-        Tables.of(version, folder.toString(), RandomFilters.SCHEMA, spec, Map.of());
+    this.metadata = Tables.of(version, folder.toString(), RandomFilters.SCHEMA, spec, Map.of());
   }
 
   public TableMetadata metadata() {

@@ -123,7 +123,8 @@ class TableMetadataTest {
 
   private static TableMetadata empty(int formatVersion) {
     Schema schema = Schema.of(Field.required(1, "x", Primitive.LONG));
-    return Tables.of(formatVersion, "/lake/t", schema, PartitionSpec.UNPARTITIONED, Map.of("k", "v"));
+    return Tables.of(
+        formatVersion, "/lake/t", schema, PartitionSpec.UNPARTITIONED, Map.of("k", "v"));
   }
 
   private static TableMetadata withSnapshots(int count) {

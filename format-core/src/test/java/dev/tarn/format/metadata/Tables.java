@@ -16,7 +16,11 @@ public final class Tables {
   }
 
   public static TableMetadata of(
-      int version, String location, Schema schema, PartitionSpec spec, Map<String, String> properties) {
+      int version,
+      String location,
+      Schema schema,
+      PartitionSpec spec,
+      Map<String, String> properties) {
     return TableMetadata.create(
         TableMetadata.creation(version, location, schema, spec, SortOrder.UNSORTED, properties));
   }

@@ -257,7 +257,7 @@ class ForeignLayoutTest {
         ContentFile.builder(FileContent.DATA, file.toString(), 0, PartitionTuple.EMPTY)
             .sizeBytes(Files.size(file))
             .build();
-    FileRequest request = 
+    FileRequest request =
         new FileRequest(
             Storage.local(),
             content,

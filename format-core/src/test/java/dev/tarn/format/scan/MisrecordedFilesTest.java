@@ -36,10 +36,8 @@ class MisrecordedFilesTest {
   private final ContentFile data;
 
   MisrecordedFilesTest(@TempDir Path folder) {
-    table =
-        Tables.unpartitioned(folder, SCHEMA);
-    data =
-        Batches.write(table, ROWS);
+    table = Tables.unpartitioned(folder, SCHEMA);
+    data = Batches.write(table, ROWS);
   }
 
   @ParameterizedTest

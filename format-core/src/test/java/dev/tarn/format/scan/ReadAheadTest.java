@@ -57,8 +57,7 @@ class ReadAheadTest {
         Storage.withHadoopSettings(
             Map.of("fs.viewfs.mounttable.ahead.link./t", folder.toUri().toString()));
     Schema schema = Schema.of(Field.optional(1, "n", Primitive.INT));
-    TableMetadata table =
-        Tables.unpartitioned(folder, schema);
+    TableMetadata table = Tables.unpartitioned(folder, schema);
     List<List<Object>> rows = IntStream.range(0, 9).mapToObj(List::<Object>of).toList();
     List<ScanTask> tasks = new ArrayList<>();
     for (List<Object> row : rows) {

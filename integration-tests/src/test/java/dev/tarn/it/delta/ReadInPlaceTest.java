@@ -90,7 +90,8 @@ class ReadInPlaceTest {
   @Test
   void allowsForBoundsWhoseZoneOffsetLostItsSeconds() throws IOException {
     String statistics =
-        "{'numRecords':1, 'nullCount':{'at':0}, 'minValues':{'at':'%1$s'}, 'maxValues':{'at':'%1$s'}}";
+        "{'numRecords':1, 'nullCount':{'at':0}, 'minValues':{'at':'%1$s'},"
+            + " 'maxValues':{'at':'%1$s'}}";
     String east = "TIMESTAMP '1900-01-01 00:00:00 Asia/Shanghai'";
     String west = "TIMESTAMP '1970-06-01 00:00:00 Africa/Monrovia'";
     log.columns("at TIMESTAMP")

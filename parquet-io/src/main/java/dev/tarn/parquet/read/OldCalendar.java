@@ -36,7 +36,8 @@ public record OldCalendar(boolean ofOthers, boolean ofInt96, TimeZone zone) {
 
   /**
    * No corrected timestamp is this late, two days into 1900. Earlier ones may have changed places:
-   * zones' offsets differ by up to a day, and a Julian 29 February falls among the next day's hours.
+   * zones' offsets differ by up to a day, and a Julian 29 February falls among the next day's
+   * hours.
    */
   public static final long FIRST_UNMOVED_MICROS = FIRST_COMMON_MICROS + 172_800_000_000L;
 

@@ -17,7 +17,8 @@ import scala.collection.immutable.Seq;
 
 /**
  * Makes a column of a stream or an incremental read nullable if the table's once was. Its rows may
- * be older than the {@code SET NOT NULL}, and Spark reads some other value where it expects no NULL.
+ * be older than the {@code SET NOT NULL}, and Spark reads some other value where it expects no
+ * NULL.
  */
 final class AllowOldNulls extends NodeRule {
   @Override
