@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /** Local files through NIO. Unlike Hadoop's, they are synced and have no checksum files. */
@@ -61,9 +60,10 @@ enum LocalStore implements FileStore {
   @Override
   public List<Runnable> writeUnsynced(String path, byte[] content) throws IOException {
     Path file = toPath(path);
-    List<Runnable> syncs = new ArrayList<>(List.of(new Sync(file), new Sync(folderOf(file))));
-    createFolders(folderOf(file), syncs::add);
+    createFolders(folderOf(file));
     Files.write(file, content, CREATE_NEW, WRITE);
+    List<Runnable> syncs = new ArrayList<>(Syncs.ofNameIn(folderOf(file)));
+    syncs.add(Syncs.ofContent(file));
     return syncs;
   }
 
@@ -83,7 +83,7 @@ enum LocalStore implements FileStore {
     } finally {
       Files.deleteIfExists(temporary);
     }
-    syncFolderOf(file);
+    syncNameOf(file);
     return true;
   }
 
@@ -114,7 +114,11 @@ enum LocalStore implements FileStore {
 
   @Override
   public void createFolder(String folder) throws IOException {
-    createFolders(toPath(folder), Runnable::run);
+    Path path = toPath(folder);
+    if (!Files.isDirectory(path)) {
+      Files.createDirectories(path);
+      syncNameOf(path);
+    }
   }
 
   @Override
@@ -176,37 +180,24 @@ enum LocalStore implements FileStore {
     try {
       return FileChannel.open(file, CREATE_NEW, WRITE);
     } catch (NoSuchFileException e) {
-      createFolders(folderOf(file), Runnable::run);
+      createFolders(folderOf(file));
       return FileChannel.open(file, CREATE_NEW, WRITE);
     }
   }
 
-  private static void createFolders(Path folder, Executor syncs) throws IOException {
+  /** Looks first, since NIO finds out that a folder is there by throwing. */
+  private static void createFolders(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
-      createFolders(folderOf(folder), syncs);
       Files.createDirectories(folder);
-      syncs.execute(new Sync(folderOf(folder)));
     }
   }
 
-  /** A new name survives a crash only once the folder that holds it is synced. */
-  private static void syncFolderOf(Path file) {
-    new Sync(folderOf(file)).run();
+  private static void syncNameOf(Path fileOrFolder) {
+    Syncs.ofNameIn(folderOf(fileOrFolder)).forEach(Runnable::run);
   }
 
   private static Path folderOf(Path file) {
     return Objects.requireNonNull(file.getParent(), "the root has no folder");
-  }
-
-  private record Sync(Path fileOrFolder) implements Runnable {
-    @Override
-    public void run() {
-      try (FileChannel channel = FileChannel.open(fileOrFolder, READ)) {
-        channel.force(true);
-      } catch (IOException e) {
-        throw StorageErrors.failed("write", fileOrFolder.toString(), e);
-      }
-    }
   }
 
   private record OpenFile(String path, long lengthBytes, FileChannel channel)
@@ -261,7 +252,7 @@ enum LocalStore implements FileStore {
         flush();
         channel.force(false);
       }
-      syncFolderOf(file);
+      syncNameOf(file);
     }
   }
 }
