@@ -27,9 +27,15 @@ public final class DropLedger implements Namespaces {
   private static final Logger LOG = LoggerFactory.getLogger(DropLedger.class);
   private static final String PREFIX = "tarn.dropped.";
 
-  private final Namespaces stored;
+  private final Store stored;
 
-  public DropLedger(Namespaces stored) {
+  /** Namespaces whose updates leave the other properties alone, however they overlap. */
+  public interface Store extends Namespaces {
+    /** Removes a property, and tells whether it was this call that did. */
+    boolean take(List<String> namespace, String key);
+  }
+
+  public DropLedger(Store stored) {
     this.stored = stored;
   }
 
@@ -85,13 +91,9 @@ public final class DropLedger implements Namespaces {
         .isPresent();
   }
 
-  /** Takes a table off the list, and tells whether it was there. */
+  /** Takes a table off the list. Of a purge and an UNDROP that race, only one gets true. */
   public boolean remove(DroppedTable dropped) {
-    boolean listed = contains(dropped);
-    if (listed) {
-      stored.update(dropped.name().namespace(), Map.of(), List.of(keyOf(dropped)));
-    }
-    return listed;
+    return contains(dropped) && stored.take(dropped.name().namespace(), keyOf(dropped));
   }
 
   /** Unlists a table before {@code comeback} makes it live, so that it is never both. */

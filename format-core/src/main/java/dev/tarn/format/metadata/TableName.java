@@ -20,6 +20,12 @@ public record TableName(List<String> namespace, String name) implements Serializ
     return Stream.concat(namespace.stream(), Stream.of(name)).toList();
   }
 
+  /** Whether the names differ in nothing but letter case, which some catalogs ignore. */
+  public boolean equalsIgnoreCase(TableName other) {
+    return namespace.size() == other.namespace.size()
+        && toString().equalsIgnoreCase(other.toString());
+  }
+
   @Override
   public String toString() {
     return namespace.isEmpty() ? name : String.join(".", namespace) + "." + name;

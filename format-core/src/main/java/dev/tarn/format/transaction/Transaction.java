@@ -13,8 +13,10 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.TableName;
+import dev.tarn.format.storage.StorageErrors;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -196,13 +198,29 @@ public final class Transaction extends RowsOnlyCatalog {
 
   private Optional<TableInTransaction> join(TableName name) {
     checkOpen();
-    if (!tables.containsKey(name)) {
-      // The catalog may spell the name its own way.
-      Optional<Table> found = frozen == null ? catalog.find(name) : frozen.apply(name);
-      return found.map(
-          table -> tables.computeIfAbsent(table.name(), unused -> new TableInTransaction(table)));
+    return Optional.ofNullable(tables.get(name)).or(() -> lookUp(name).map(this::partOf));
+  }
+
+  private Optional<Table> lookUp(TableName name) {
+    if (frozen == null) {
+      return catalog.find(name);
     }
-    return Optional.of(tables.get(name));
+    try {
+      return frozen.apply(name);
+    } catch (TarnException e) {
+      throw StorageErrors.isMissing(e) ? TransactionErrors.versionGone(name, e) : e;
+    }
+  }
+
+  /** A catalog that ignores letter case finds one table under several names. */
+  private TableInTransaction partOf(Table found) {
+    for (TableInTransaction part : tables.values()) {
+      if (part.start().name().equalsIgnoreCase(found.name())
+          && Objects.equals(part.start().metadata().uuid(), found.metadata().uuid())) {
+        return part;
+      }
+    }
+    return tables.computeIfAbsent(found.name(), unused -> new TableInTransaction(found));
   }
 
   private void checkOpen() {

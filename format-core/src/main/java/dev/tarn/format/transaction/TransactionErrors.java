@@ -3,6 +3,7 @@ package dev.tarn.format.transaction;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.TableName;
+import dev.tarn.format.settings.MetadataProperties;
 
 /** The errors of this package. */
 public final class TransactionErrors {
@@ -31,6 +32,17 @@ public final class TransactionErrors {
         ErrorCode.COMMIT_CONFLICT,
         "The transaction was rolled back, because another commit changed %s while it was using that table. Run it again from its start."
             .formatted(table));
+  }
+
+  static TarnException versionGone(TableName table, TarnException cause) {
+    return new TarnException(
+        ErrorCode.COMMIT_CONFLICT,
+        """
+        Cannot use %s in this transaction: later commits have removed the version that it had at \
+        the start. ROLLBACK and run it again, using that table sooner, or raise the table's '%s'.\
+        """
+            .formatted(table, MetadataProperties.PREVIOUS_VERSIONS_MAX.name()),
+        cause);
   }
 
   static TarnException ended() {

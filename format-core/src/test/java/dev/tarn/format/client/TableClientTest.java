@@ -4,8 +4,7 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tarn.format.catalog.Catalog;
-import dev.tarn.format.catalog.connect.Catalogs;
+import dev.tarn.format.catalog.OnEmbeddedCatalog;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
@@ -23,7 +22,6 @@ import dev.tarn.format.schema.Type;
 import dev.tarn.format.settings.MetadataProperties;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -33,26 +31,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class TableClientTest {
+class TableClientTest extends OnEmbeddedCatalog {
   private static final Field ID = Field.required(1, "id", Primitive.INT);
 
-  private Catalog catalog;
   private int tables;
-
-  @BeforeEach
-  void open(@TempDir Path folder) {
-    catalog = Catalogs.open("lake", Map.of("type", "hadoop", "warehouse", folder.toString()));
-  }
-
-  @AfterEach
-  void close() {
-    catalog.close();
-  }
 
   @Test
   void readsAndFindsAValueOfEveryType() {

@@ -5,36 +5,28 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.format.catalog.Catalog;
 import dev.tarn.format.catalog.CatalogErrors;
+import dev.tarn.format.catalog.OnEmbeddedCatalog;
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.catalog.TableCommit;
-import dev.tarn.format.catalog.connect.Catalogs;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.manifest.Parallel;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.storage.FileInfo;
 import java.lang.reflect.Proxy;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class CommitterTest {
-  private final Catalog catalog;
-  private final Accounts table;
+class CommitterTest extends OnEmbeddedCatalog {
+  private Accounts table;
 
-  CommitterTest(@TempDir Path warehouse) {
-    catalog = Catalogs.open("lake", Map.of("warehouse", warehouse.toString()), Map.of());
+  @BeforeEach
+  void createTable() {
     table = Accounts.create(catalog, "accounts", 2, Map.of("commit.retry.num-retries", "1"));
-  }
-
-  @AfterEach
-  void close() {
-    catalog.close();
   }
 
   /** The table, on a catalog that runs {@code hook} before or after each publication. */

@@ -4,9 +4,8 @@ import static dev.tarn.format.commit.Accounts.idIn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.catalog.OnEmbeddedCatalog;
 import dev.tarn.format.catalog.Table;
-import dev.tarn.format.catalog.connect.Catalogs;
 import dev.tarn.format.commit.FileChange.Intent;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.manifest.ContentFile;
@@ -18,29 +17,15 @@ import dev.tarn.format.schema.MetadataColumns;
 import dev.tarn.format.schema.Primitive;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.settings.IsolationLevel;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A race is staged by building one change, committing another, and then committing the first. */
-class FileChangeTest {
-  private final Catalog catalog;
-
-  FileChangeTest(@TempDir Path warehouse) {
-    catalog = Catalogs.open("lake", Map.of("warehouse", warehouse.toString()), Map.of());
-  }
-
-  @AfterEach
-  void close() {
-    catalog.close();
-  }
-
+class FileChangeTest extends OnEmbeddedCatalog {
   private Accounts table(int version, long... ids) {
     Accounts table = Accounts.create(catalog, "accounts", version, Map.of());
     table.insert(ids);

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.catalog.OnEmbeddedCatalog;
 import dev.tarn.format.catalog.TableDefinition;
-import dev.tarn.format.catalog.connect.Catalogs;
 import dev.tarn.format.client.TableClient;
 import dev.tarn.format.commit.FileChange;
 import dev.tarn.format.manifest.ContentFile;
@@ -22,31 +21,15 @@ import dev.tarn.format.schema.Primitive;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.write.FileLocations;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Clauses of the table spec that the tables of other engines seldom reach. */
-class SpecClausesTest {
+class SpecClausesTest extends OnEmbeddedCatalog {
   private static final TableName NAME = TableName.of("db", "t");
   private static final Field ID = Field.optional(1, "id", Primitive.INT);
   private static final Schema SCHEMA = Schema.of(ID, Field.optional(2, "part", Primitive.INT));
-
-  private Catalog catalog;
-
-  @BeforeEach
-  void open(@TempDir Path folder) {
-    catalog = Catalogs.open("lake", Map.of("type", "hadoop", "warehouse", folder.toString()));
-  }
-
-  @AfterEach
-  void close() {
-    catalog.close();
-  }
 
   @Test
   void anUnknownTransformsValuesStillScopeEqualityDeletes() {

@@ -15,6 +15,7 @@ import dev.tarn.format.storage.Locations;
 import dev.tarn.format.storage.Storage;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -69,7 +70,11 @@ public final class HiveCatalog extends PointerCatalog {
 
   @Override
   public Optional<DroppedTable> drop(TableName name) {
-    return ledger.drop(name, () -> pointer(name), file -> tables.drop(name));
+    // Listed as the metastore spells it, so that all drops of one table are found together.
+    TableName stored =
+        TableName.of(
+            name.parts().stream().map(part -> part.toLowerCase(Locale.ROOT)).toArray(String[]::new));
+    return ledger.drop(stored, () -> pointer(name), file -> tables.drop(name));
   }
 
   @Override

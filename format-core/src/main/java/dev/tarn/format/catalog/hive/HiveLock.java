@@ -30,8 +30,11 @@ final class HiveLock {
 
   private HiveLock() {}
 
-  /** Runs {@code action} under the lock. It must be brief, as no heartbeat is sent. */
+  /** Runs {@code action} under the lock, if locks are in use. Be brief: no heartbeat is sent. */
   static <T> T holding(Metastore metastore, TableName name, Supplier<T> action) {
+    if (!metastore.usesLocks()) {
+      return action.get();
+    }
     LockResponse lock = ask(metastore, request(name));
     try {
       await(metastore, lock, name);

@@ -1,9 +1,13 @@
 package dev.tarn.format.catalog.hive;
 
 import dev.tarn.format.catalog.CatalogErrors;
+import dev.tarn.format.catalog.DropLedger;
 import dev.tarn.format.catalog.NameLength;
 import dev.tarn.format.catalog.Namespaces;
 import dev.tarn.format.catalog.TableFolders;
+import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.error.TarnException;
+import dev.tarn.format.metadata.TableName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -21,12 +25,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param warehouse where new databases go; null to let the metastore choose
  */
-record HiveNamespaces(Metastore metastore, @Nullable String warehouse) implements Namespaces {
+record HiveNamespaces(Metastore metastore, @Nullable String warehouse) implements DropLedger.Store {
   static final String LOCATION = "location";
   static final String NAME_RULE = "Hive allows only letters, digits and underscores";
   private static final int MAX_NAME_LENGTH = 128;
 
   private static final String COMMENT = "comment";
+
+  /** No table can have this name. A lock on the database itself would wait for all its queries. */
+  private static final String PROPERTIES_LOCK = "tarn-properties";
 
   @Override
   public List<List<String>> list(List<String> parent) {
@@ -70,17 +77,25 @@ record HiveNamespaces(Metastore metastore, @Nullable String warehouse) implement
   @Override
   public void update(
       List<String> namespace, Map<String, String> updates, Collection<String> removals) {
-    Database database =
-        database(namespace).orElseThrow(() -> CatalogErrors.noSuchNamespace(namespace));
-    Map<String, String> properties = propertiesOf(database);
-    removals.forEach(properties::remove);
-    properties.putAll(updates);
-    describe(database, properties);
-    metastore.change(
-        client -> {
-          client.alterDatabase(database.getName(), database);
-          return database;
-        });
+    Map<String, String> before = edit(namespace, updates, removals);
+    for (String key : List.of(LOCATION, COMMENT)) {
+      String old = before.getOrDefault(key, "");
+      String wanted = updates.getOrDefault(key, removals.contains(key) ? "" : old);
+      if (!wanted.equals(old) && properties(namespace).getOrDefault(key, "").equals(old)) {
+        throw new TarnException(
+            ErrorCode.UNSUPPORTED,
+            """
+            The Hive metastore kept the old %s of the namespace %s, as those of version 2.3 do. \
+            Create a namespace with the %s that you want.\
+            """
+                .formatted(key, namespace.get(0), key));
+      }
+    }
+  }
+
+  @Override
+  public boolean take(List<String> namespace, String key) {
+    return edit(namespace, Map.of(), List.of(key)).containsKey(key);
   }
 
   @Override
@@ -99,6 +114,39 @@ record HiveNamespaces(Metastore metastore, @Nullable String warehouse) implement
                 throw CatalogErrors.namespaceNotEmpty(namespace);
               }
             });
+  }
+
+  /** Returns the earlier properties. A metastore only replaces them all, so edits take turns. */
+  private Map<String, String> edit(
+      List<String> namespace, Map<String, String> updates, Collection<String> removals) {
+    if (namespace.size() != 1) {
+      throw CatalogErrors.noSuchNamespace(namespace);
+    }
+    return HiveLock.holding(
+        metastore,
+        new TableName(namespace, PROPERTIES_LOCK),
+        () -> {
+          // An embedded metastore has no locks, and all its clients are in this JVM.
+          synchronized (HiveNamespaces.class) {
+            return replace(namespace, updates, removals);
+          }
+        });
+  }
+
+  private Map<String, String> replace(
+      List<String> namespace, Map<String, String> updates, Collection<String> removals) {
+    Database database =
+        database(namespace).orElseThrow(() -> CatalogErrors.noSuchNamespace(namespace));
+    Map<String, String> before = propertiesOf(database);
+    Map<String, String> properties = new TreeMap<>(before);
+    removals.forEach(properties::remove);
+    properties.putAll(updates);
+    describe(database, properties);
+    return metastore.change(
+        client -> {
+          client.alterDatabase(database.getName(), database);
+          return before;
+        });
   }
 
   private Optional<Database> database(List<String> namespace) {

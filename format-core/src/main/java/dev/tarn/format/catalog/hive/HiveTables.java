@@ -6,7 +6,6 @@ import dev.tarn.format.metadata.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
@@ -36,7 +35,7 @@ record HiveTables(Metastore metastore) {
     if (from == null) {
       return create(HiveEntries.point(HiveEntries.create(name), swap));
     }
-    return locked(
+    return HiveLock.holding(metastore, 
         name,
         () -> {
           Optional<Table> entry =
@@ -55,7 +54,7 @@ record HiveTables(Metastore metastore) {
     if (entry(to).isPresent()) {
       throw CatalogErrors.tableExists(to);
     }
-    locked(
+    HiveLock.holding(metastore, 
         from,
         () -> {
           Table entry = entry(from).orElseThrow(() -> CatalogErrors.noSuchTable(from));
@@ -67,7 +66,7 @@ record HiveTables(Metastore metastore) {
 
   /** Drops the table, and returns its last metadata file. */
   Optional<String> drop(TableName name) {
-    return locked(name, () -> pointer(name).map(file -> remove(name, file)));
+    return HiveLock.holding(metastore, name, () -> pointer(name).map(file -> remove(name, file)));
   }
 
   private void move(Table current, Swap swap, String from) {
@@ -121,10 +120,6 @@ record HiveTables(Metastore metastore) {
               name.namespace().get(0), name.name(), entry, context);
           return entry;
         });
-  }
-
-  private <T> T locked(TableName name, Supplier<T> action) {
-    return metastore.usesLocks() ? HiveLock.holding(metastore, name, action) : action.get();
   }
 
   private Optional<Table> entry(TableName name) {

@@ -3,7 +3,7 @@ package dev.tarn.format.catalog.rest;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.format.catalog.CatalogErrors;
-import dev.tarn.format.catalog.Namespaces;
+import dev.tarn.format.catalog.DropLedger;
 import dev.tarn.format.catalog.rest.Http.Reply;
 import dev.tarn.format.schema.Json;
 import java.util.Collection;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.StreamSupport;
 
 /** The namespaces on a REST server. */
-record RestNamespaces(RestClient client) implements Namespaces {
+record RestNamespaces(RestClient client) implements DropLedger.Store {
 
   @Override
   public List<List<String>> list(List<String> parent) {
@@ -56,6 +56,26 @@ record RestNamespaces(RestClient client) implements Namespaces {
   @Override
   public void update(
       List<String> namespace, Map<String, String> updates, Collection<String> removals) {
+    change(namespace, updates, removals);
+  }
+
+  @Override
+  public boolean take(List<String> namespace, String key) {
+    JsonNode result = change(namespace, Map.of(), List.of(key)).json();
+    return Json.list(result, "removed", JsonNode::asText).contains(key);
+  }
+
+  @Override
+  public boolean drop(List<String> namespace) {
+    Reply reply = client.delete(client.path(namespace));
+    if (reply.status() == 409 || reply.errorType().contains("NotEmpty")) {
+      throw CatalogErrors.namespaceNotEmpty(namespace);
+    }
+    return reply.wasFound();
+  }
+
+  private Reply change(
+      List<String> namespace, Map<String, String> updates, Collection<String> removals) {
     Reply reply =
         client.post(
             client.path(namespace) + "/properties",
@@ -66,16 +86,7 @@ record RestNamespaces(RestClient client) implements Namespaces {
     if (reply.status() == 404) {
       throw CatalogErrors.noSuchNamespace(namespace);
     }
-    reply.checked();
-  }
-
-  @Override
-  public boolean drop(List<String> namespace) {
-    Reply reply = client.delete(client.path(namespace));
-    if (reply.status() == 409 || reply.errorType().contains("NotEmpty")) {
-      throw CatalogErrors.namespaceNotEmpty(namespace);
-    }
-    return reply.wasFound();
+    return reply.checked();
   }
 
   private static List<String> levels(JsonNode array) {

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 
@@ -107,9 +108,12 @@ public final class UndoProcedures {
 
   private static void undrop(Call call) {
     TableName name = call.tableName();
+    List<DroppedTable> dropped = call.catalog().listDropped();
+    // An exact match wins. Some catalogs ignore letter case, and list a name in their own.
     DroppedTable last =
-        call.catalog().listDropped().stream()
-            .filter(dropped -> dropped.name().equals(name))
+        Stream.concat(
+                dropped.stream().filter(table -> table.name().equalsIgnoreCase(name)),
+                dropped.stream().filter(table -> table.name().equals(name)))
             .reduce((earlier, later) -> later)
             .orElseThrow(
                 () ->
