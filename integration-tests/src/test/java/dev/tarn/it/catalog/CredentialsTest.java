@@ -12,6 +12,7 @@ import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.storage.Storage;
 import dev.tarn.it.Lake;
+import dev.tarn.it.rowlevel.Gate;
 import dev.tarn.it.services.Minio;
 import dev.tarn.it.services.Postgres;
 import dev.tarn.it.services.RestServer;
@@ -55,22 +56,21 @@ class CredentialsTest {
   @Test
   void renewsTokensAndKeysThatExpireDuringAJob() throws IOException {
     try (TcpProxy s3 = new TcpProxy(minio.port());
-        Gateway gateway = new Gateway(rest, minio, s3.port(), Duration.ofSeconds(2))) {
+        Gateway gateway = new Gateway(rest, minio, s3.port(), Duration.ofSeconds(1))) {
       AtomicInteger expiredRequests = new AtomicInteger();
       s3.decide(
           request -> {
-            expiredRequests.addAndGet(gateway.usesExpired(request) ? 1 : 0);
+            expiredRequests.addAndGet(gateway.usesRevoked(request) ? 1 : 0);
             return TcpProxy.Fate.PASS;
           });
       Lake lake = Lake.create(gateway.options());
       lake.run(createIn(minio.newFolder("s3"), "t"));
 
-      lake.run(
-          "INSERT INTO t SELECT id FROM range(0, 1, 1, 1)"
-              + " WHERE java_method('java.lang.Thread', 'sleep', 2500L + id) IS NOT NULL");
+      new Gate(lake).race("INSERT INTO t SELECT gate(int(id)) FROM range(1)", gateway::expireAll);
 
       assertThat(lake.rows("SELECT * FROM t")).containsExactlyInAnyOrder("7", "0");
       assertThat(expiredRequests).hasValue(0);
+      assertThat(gateway.refusedTokens()).isZero();
     }
   }
 
@@ -98,7 +98,7 @@ class CredentialsTest {
       Table table = catalog.create(TableName.of("heeded", "t"), Fixtures.PLAIN);
 
       gateway.configureTables(Map.of("token", "for-this-table"));
-      gateway.throttle(Duration.ofMillis(950));
+      gateway.throttle();
       assertThat(Fixtures.files(Fixtures.append(catalog, table, "a"))).containsExactly("a");
 
       gateway.configureTables(Map.of("scan-planning-mode", "server"));

@@ -20,9 +20,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.lang3.ThreadUtils;
 import software.amazon.awssdk.services.sts.model.Credentials;
 
 /** Adds to Iceberg's servlet what a production catalog has: OAuth2, and keys for one table each. */
@@ -38,13 +41,19 @@ final class Gateway implements AutoCloseable {
   private final Minio minio;
   private final int s3Port;
   private final Duration life;
-  private final Map<String, Long> expiries = new ConcurrentHashMap<>();
+  private final Set<String> issued = ConcurrentHashMap.newKeySet();
+  private final Set<String> revoked = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger refusedTokens = new AtomicInteger();
   private final List<String> secrets = new CopyOnWriteArrayList<>(List.of(CLIENT_SECRET));
 
   private volatile Map<String, String> tableConfig = Map.of();
+  private volatile boolean throttleNext;
   private volatile long throttledUntilMillis;
 
-  /** Tokens and keys last for {@code life}; the keys are for MinIO behind {@code s3Port}. */
+  /**
+   * Tokens and keys are said to last for {@code life}, but work until they are revoked, so that a
+   * slow machine changes no outcome. The keys are for MinIO behind {@code s3Port}.
+   */
   Gateway(RestServer catalog, Minio minio, int s3Port, Duration life) throws IOException {
     this.catalog = catalog;
     this.minio = minio;
@@ -68,11 +77,13 @@ final class Gateway implements AutoCloseable {
     return secrets;
   }
 
-  /** Whether the text holds a token or access key that has expired. */
-  boolean usesExpired(String text) {
-    long now = System.currentTimeMillis();
-    return expiries.entrySet().stream()
-        .anyMatch(key -> key.getValue() < now && text.contains(key.getKey()));
+  /** Whether the text holds a token or access key that was revoked. */
+  boolean usesRevoked(String text) {
+    return revoked.stream().anyMatch(text::contains);
+  }
+
+  int refusedTokens() {
+    return refusedTokens.get();
   }
 
   /** Adds this to the config of every table that is loaded from now on. */
@@ -80,13 +91,19 @@ final class Gateway implements AutoCloseable {
     tableConfig = config;
   }
 
-  /** Refuses every request for a while, and says for how long. */
-  void throttle(Duration time) {
-    throttledUntilMillis = System.currentTimeMillis() + time.toMillis();
+  /** Refuses the next request, and any that does not wait the second that it is told to. */
+  void throttle() {
+    throttleNext = true;
   }
 
   void revokeAll() {
-    expiries.replaceAll((key, expiry) -> 0L);
+    revoked.addAll(issued);
+  }
+
+  /** Lets the life of all tokens and keys so far run out, and then revokes them. */
+  void expireAll() {
+    ThreadUtils.sleepQuietly(life);
+    revokeAll();
   }
 
   @Override
@@ -99,13 +116,17 @@ final class Gateway implements AutoCloseable {
     String token =
         String.valueOf(exchange.getRequestHeaders().getFirst("Authorization"))
             .replace("Bearer ", "");
-    long throttledMillis = throttledUntilMillis - System.currentTimeMillis();
-    if (throttledMillis > 0) {
-      exchange.getResponseHeaders().set("Retry-After", String.valueOf(throttledMillis / 1000 + 1));
+    if (throttleNext) {
+      throttleNext = false;
+      throttledUntilMillis = System.currentTimeMillis() + 1000;
+    }
+    if (System.currentTimeMillis() < throttledUntilMillis) {
+      exchange.getResponseHeaders().set("Retry-After", "1");
       reply(exchange, 429, Map.of("error", Map.of("message", "Slow down")));
     } else if (exchange.getRequestURI().getPath().endsWith("/oauth/tokens")) {
       issueToken(exchange, body);
     } else if (!accepts(exchange, token)) {
+      refusedTokens.incrementAndGet();
       reply(exchange, 401, Map.of("error", Map.of("message", "Bad token " + token)));
     } else {
       try {
@@ -119,7 +140,7 @@ final class Gateway implements AutoCloseable {
   private boolean accepts(HttpExchange exchange, String token) {
     return tableConfig.containsKey("token") && exchange.getRequestMethod().equals("POST")
         ? token.equals(tableConfig.get("token"))
-        : expiries.containsKey(token) && !usesExpired(token);
+        : issued.contains(token) && !revoked.contains(token);
   }
 
   private void issueToken(HttpExchange exchange, String form) throws IOException {
@@ -129,7 +150,7 @@ final class Gateway implements AutoCloseable {
     }
     String token = UUID.randomUUID().toString();
     secrets.add(token);
-    expiries.put(token, System.currentTimeMillis() + life.toMillis());
+    issued.add(token);
     reply(
         exchange,
         200,
@@ -161,7 +182,7 @@ final class Gateway implements AutoCloseable {
   private Map<String, Object> vend(String location) {
     Credentials keys = minio.keysFor(location);
     long expiresAt = System.currentTimeMillis() + life.toMillis();
-    expiries.put(keys.accessKeyId(), expiresAt);
+    issued.add(keys.accessKeyId());
     secrets.addAll(List.of(keys.secretAccessKey(), keys.sessionToken()));
     return Map.of(
         "prefix",

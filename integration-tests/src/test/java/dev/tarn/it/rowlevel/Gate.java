@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.DataTypes;
  * Stages a race. The SQL function {@code gate(n)} returns n, but its first call holds its statement
  * until a rival's have committed.
  */
-final class Gate {
+public final class Gate {
   private static final Map<String, Gate> OPEN = new ConcurrentHashMap<>();
   private static final long TIMEOUT_SECONDS = 60;
 
@@ -27,7 +27,7 @@ final class Gate {
   private final CompletableFuture<Boolean> released = new CompletableFuture<>();
   private final Session slow;
 
-  Gate(Lake lake) {
+  public Gate(Lake lake) {
     slow = lake.newSession(Engine.TARN);
     String key = id;
     UDF1<Integer, Integer> gate =
@@ -48,7 +48,7 @@ final class Gate {
   }
 
   /** Runs a statement that calls {@code gate}, and runs {@code rival} while it waits there. */
-  void race(String statement, Runnable rival) {
+  public void race(String statement, Runnable rival) {
     race(() -> slow.run(statement), rival);
   }
 
