@@ -1,5 +1,6 @@
 package dev.tarn.format.metadata;
 
+import dev.tarn.format.settings.MetadataProperties;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,7 +41,12 @@ public sealed interface Requirement {
     } else if (change instanceof Change.AddSchema) {
       return List.of(new LastFieldId(base.lastColumnId()), schema);
     } else if (change instanceof Change.SetCurrentSchema) {
-      return List.of(schema);
+      // The rows may have been checked against it, or found to be none.
+      return withRefsUnmoved(base, schema);
+    } else if (change instanceof Change.SetProperties set) {
+      String constraints = MetadataProperties.CONSTRAINT.name();
+      boolean constrains = set.properties().keySet().stream().anyMatch(key -> key.startsWith(constraints));
+      return constrains ? withRefsUnmoved(base) : List.of();
     } else if (change instanceof Change.AddSpec) {
       return List.of(new LastPartitionId(base.lastPartitionId()), spec, schema);
     } else if (change instanceof Change.SetDefaultSpec) {
@@ -52,16 +58,20 @@ public sealed interface Requirement {
         || change instanceof Change.RemoveSpecs
         || change instanceof Change.RemoveSchemas) {
       // What is unused was decided from where every ref stood.
-      return Stream.concat(
-              Stream.of(schema, spec),
-              base.refs().keySet().stream().map(name -> refUnmoved(base, name)))
-          .toList();
+      return withRefsUnmoved(base, schema, spec);
     }
     return List.of();
   }
 
+  /** These requirements, and that main and every other ref is as it was in {@code base}. */
+  static List<Requirement> withRefsUnmoved(TableMetadata base, Requirement... others) {
+    Stream<String> refs = Stream.concat(Stream.of(SnapshotRef.MAIN), base.refs().keySet().stream());
+    return Stream.concat(Stream.of(others), refs.distinct().map(name -> refUnmoved(base, name)))
+        .toList();
+  }
+
   /** The ref is where it was in {@code base}, or still absent. */
-  static Requirement refUnmoved(TableMetadata base, String name) {
+  private static Requirement refUnmoved(TableMetadata base, String name) {
     SnapshotRef ref = base.refs().get(name);
     return new RefAt(name, ref == null ? null : ref.snapshotId());
   }

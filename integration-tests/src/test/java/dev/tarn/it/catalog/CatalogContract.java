@@ -16,6 +16,7 @@ import dev.tarn.format.catalog.View;
 import dev.tarn.format.commit.Attempt;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.evolution.SchemaUpdate;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.storage.Locations;
 import java.nio.file.Path;
@@ -138,6 +139,21 @@ abstract class CatalogContract {
 
     assertFails(ErrorCode.COMMIT_RACE_LOST, () -> catalog.commit(late));
     assertThat(files(catalog.load(name))).containsExactly("first");
+  }
+
+  @Test
+  void refusesNewRulesIfRowsHaveComeSinceTheyWereChecked() {
+    Table empty = catalog.create(name, PLAIN);
+    SchemaUpdate notNull = new SchemaUpdate(empty.metadata());
+    notNull.require(List.of("id"));
+    append(peer, peer.load(name), "unchecked");
+
+    for (TableCommit rule :
+        List.of(
+            TableCommit.of(empty, notNull.changes()),
+            setting(empty, "tarn.constraint.positive", "id > 0"))) {
+      assertFails(ErrorCode.COMMIT_RACE_LOST, () -> catalog.commit(rule));
+    }
   }
 
   @Test

@@ -5,6 +5,7 @@ import static dev.tarn.it.catalog.Fixtures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.format.catalog.Catalog;
+import dev.tarn.format.catalog.DroppedTable;
 import dev.tarn.format.catalog.Table;
 import dev.tarn.format.catalog.TableCommit;
 import dev.tarn.format.catalog.View;
@@ -23,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -100,6 +102,32 @@ class RestCatalogTest extends CatalogContract {
       assertThat(proxy.takeRequests()).filteredOn(line -> line.startsWith("POST")).hasSize(1);
       assertThat(table.storage().list(table.metadata().metadataFolder()))
           .anyMatch(file -> file.name().endsWith(".avro"));
+    }
+  }
+
+  @Test
+  void findsOutAboutADropAndAnUndropThatAGatewayCalledFailed() throws IOException {
+    catalog.create(name, PLAIN);
+    try (TcpProxy proxy = new TcpProxy(server.port())) {
+      AtomicBoolean timingOut = new AtomicBoolean();
+      proxy.decide(
+          request -> {
+            timingOut.compareAndSet(false, request.matches("(?s)(DELETE|POST \\S+/register) .*"));
+            return Fate.PASS;
+          });
+      proxy.editReplies(
+          reply ->
+              timingOut.getAndSet(false)
+                  ? "HTTP/1.1 504 Timeout\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+                  : reply);
+      Catalog flaky = Fixtures.open(RestServer.options(proxy.port()));
+
+      DroppedTable dropped = flaky.drop(name).orElseThrow();
+      assertThat(peer.listDropped()).contains(dropped);
+      flaky.undrop(dropped);
+
+      assertThat(peer.exists(name)).isTrue();
+      assertThat(peer.listDropped()).doesNotContain(dropped);
     }
   }
 

@@ -47,6 +47,11 @@ record Http(Secrets secrets) {
       return status() / 100 == 2;
     }
 
+    /** Whether the server, or a proxy before it, failed in a way that leaves the outcome open. */
+    boolean isUnclear() {
+      return status() >= 500 || status() == 408;
+    }
+
     Optional<String> header(String name) {
       return response.headers().firstValue(name);
     }
@@ -70,7 +75,8 @@ record Http(Secrets secrets) {
 
     Reply checked() {
       if (!isSuccess()) {
-        throw failure(ErrorCode.CATALOG_FAILURE);
+        boolean mayHaveLanded = isUnclear() && !isRead(response.request());
+        throw failure(mayHaveLanded ? ErrorCode.COMMIT_OUTCOME_UNKNOWN : ErrorCode.CATALOG_FAILURE);
       }
       return this;
     }
@@ -151,11 +157,15 @@ record Http(Secrets secrets) {
   }
 
   private TarnException noReply(HttpRequest request, boolean unsent, Exception cause) {
-    boolean harmless = unsent || request.method().equals("GET") || request.method().equals("HEAD");
+    boolean harmless = unsent || isRead(request);
     return new TarnException(
         harmless ? ErrorCode.CATALOG_FAILURE : ErrorCode.COMMIT_OUTCOME_UNKNOWN,
         secrets.hideIn("%s got no answer: %s".formatted(describe(request), cause)),
         secrets.safeCause(cause));
+  }
+
+  private static boolean isRead(HttpRequest request) {
+    return request.method().equals("GET");
   }
 
   private static String describe(HttpRequest request) {

@@ -5,7 +5,6 @@ import dev.tarn.format.catalog.Table;
 import dev.tarn.format.catalog.TableCommit;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.Requirement;
-import dev.tarn.format.metadata.SnapshotRef;
 import dev.tarn.format.metadata.TableMetadata;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.schema.Json;
@@ -76,9 +75,7 @@ record RestCommit(TableCommit commit) {
       requirements.add(new Requirement.CurrentSchemaId(base.metadata().currentSchemaId()));
     }
     if (!changesTable()) {
-      Stream.concat(Stream.of(SnapshotRef.MAIN), base.metadata().refs().keySet().stream())
-          .map(ref -> Requirement.refUnmoved(base.metadata(), ref))
-          .forEach(requirements::add);
+      requirements.addAll(Requirement.withRefsUnmoved(base.metadata()));
     }
     return requirements;
   }

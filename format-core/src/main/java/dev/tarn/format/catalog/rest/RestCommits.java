@@ -56,7 +56,7 @@ final class RestCommits {
     if (reply.status() == 409 || reply.status() == 404 || isOvertaken(reply)) {
       return afterConflict();
     }
-    if (reply.status() >= 500 || reply.status() == 408) {
+    if (reply.isUnclear()) {
       return findOut(reply.failure(ErrorCode.CATALOG_FAILURE));
     }
     throw reply.failure(ErrorCode.CATALOG_FAILURE);
