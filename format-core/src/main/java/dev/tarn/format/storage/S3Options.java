@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** Translates Iceberg's {@code s3.*} catalog options into the settings of hadoop-aws. */
 public final class S3Options {
@@ -16,6 +17,7 @@ public final class S3Options {
   static final String PROVIDER = "fs.s3a.aws.credentials.provider";
 
   private static final String ACCESS_POINTS = "s3.access-points.";
+  private static final Pattern WORD_START = Pattern.compile("(?:^|-)([a-z])");
   private static final Map<String, String> RENAMED =
       Map.ofEntries(
           Map.entry(ACCESS_KEY, "fs.s3a.access.key"),
@@ -27,7 +29,6 @@ public final class S3Options {
           Map.entry("client.region", "fs.s3a.endpoint.region"),
           Map.entry("s3.cross-region-access-enabled", "fs.s3a.cross.region.access.enabled"),
           Map.entry("s3.sse.key", "fs.s3a.encryption.key"),
-          Map.entry("s3.acl", "fs.s3a.acl.default"),
           Map.entry("s3.write.storage-class", "fs.s3a.create.storage.class"),
           Map.entry("s3.multipart.part-size-bytes", "fs.s3a.multipart.size"),
           Map.entry("s3.staging-dir", "fs.s3a.buffer.dir"));
@@ -60,6 +61,13 @@ public final class S3Options {
                 settings.put("fs.s3a.bucket." + bucket + ".accesspoint.arn", value.strip());
               }
             });
+    String acl = options.get("s3.acl");
+    if (acl != null) {
+      // What S3 calls public-read, hadoop-aws calls PublicRead.
+      settings.put(
+          "fs.s3a.acl.default",
+          WORD_START.matcher(acl.strip()).replaceAll(start -> start.group(1).toUpperCase(Locale.ROOT)));
+    }
     String encryption = options.get("s3.sse.type");
     if (encryption != null) {
       // An unknown type is passed on for hadoop-aws to refuse.

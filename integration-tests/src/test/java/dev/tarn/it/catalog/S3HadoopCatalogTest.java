@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
@@ -59,6 +60,27 @@ class S3HadoopCatalogTest extends HadoopCatalogTest {
       Catalog other = Catalogs.open("lake", options, Map.of("fs.s3a.input.stream.type", kind));
       assertThat(other.load(name).metadata().schema())
           .isEqualTo(catalog.load(name).metadata().schema());
+    }
+  }
+
+  @Test
+  void sendsTheAclAndStorageClassAsIcebergSpellsThem() throws IOException {
+    Map<String, String> chosen =
+        Map.of(
+            "s3.acl", "bucket-owner-full-control", "s3.write.storage-class", "REDUCED_REDUNDANCY");
+    try (TcpProxy proxy = new TcpProxy(minio.port())) {
+      List<String> sent = new CopyOnWriteArrayList<>();
+      proxy.decide(
+          request -> {
+            sent.addAll(request.lines().toList());
+            return Fate.PASS;
+          });
+
+      Fixtures.open(Fixtures.merged(minio.options(proxy.port()), chosen)).create(name, PLAIN);
+
+      assertThat(sent)
+          .contains(
+              "x-amz-acl: bucket-owner-full-control", "x-amz-storage-class: REDUCED_REDUNDANCY");
     }
   }
 
