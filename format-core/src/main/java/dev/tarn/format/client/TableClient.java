@@ -169,7 +169,7 @@ public record TableClient(Catalog catalog, TableName name) {
   private void refuseRulesInSql(TableMetadata table) {
     for (String key : table.properties().keySet()) {
       if (key.startsWith(MetadataProperties.CONSTRAINT.name())
-          || key.startsWith(ColumnProperties.DECLARATIONS)) {
+          || ColumnProperties.isRuleFor(table.schema(), key)) {
         throw new TarnException(
             ErrorCode.UNSUPPORTED,
             """

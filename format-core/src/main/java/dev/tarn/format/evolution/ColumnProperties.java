@@ -23,6 +23,9 @@ public final class ColumnProperties {
   private static final Pattern KEY =
       Pattern.compile("(write\\.(?:metadata|parquet)\\.[a-z-]+\\.column\\.)(.+)");
 
+  private static final Pattern RULE =
+      Pattern.compile(Pattern.quote(DECLARATIONS) + "(\\d{1,9})\\.(?:type|default)");
+
   private ColumnProperties() {}
 
   /** The key of a string column's declared type, such as {@code varchar(5)}. */
@@ -38,6 +41,12 @@ public final class ColumnProperties {
   /** The key of a type, narrower than the column's, in which adopted files hold it. */
   public static String adoptedTypeKey(int fieldId) {
     return DECLARATIONS + fieldId + ".adopted-type";
+  }
+
+  /** Whether the key holds a length or a default that writers of these columns must apply. */
+  public static boolean isRuleFor(Schema schema, String key) {
+    Matcher parts = RULE.matcher(key);
+    return parts.matches() && schema.findField(Integer.parseInt(parts.group(1))).isPresent();
   }
 
   /** Refuses a key that names no column. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.format.catalog.OnEmbeddedCatalog;
 import dev.tarn.format.error.TarnException;
+import dev.tarn.format.evolution.ColumnProperties;
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
 import dev.tarn.format.expression.Expressions;
@@ -102,6 +103,19 @@ class TableClientTest extends OnEmbeddedCatalog {
     TableClient table = create(Map.of(MetadataProperties.CONSTRAINT.name() + "c", "id > 0"), ID);
     assertThatThrownBy(() -> table.append(List.of(Map.of("id", -1))))
         .hasMessageContaining("only Spark");
+  }
+
+  @Test
+  void leavesALengthToSparkOnlyWhileItsColumnIsThere() {
+    Map<String, String> declared =
+        Map.of(ColumnProperties.typeKey(2), "varchar(1)", ColumnProperties.adoptedTypeKey(1), "int");
+    TableClient table = create(declared, ID, Field.optional(2, "code", Primitive.STRING));
+    assertThatThrownBy(() -> table.append(List.of(Map.of("id", 1))))
+        .hasMessageContaining("only Spark");
+
+    table.updateSchema(update -> update.drop(List.of("code")));
+    table.append(List.of(Map.of("id", 2)));
+    assertThat(table.query().toList()).containsExactly(Map.of("id", 2));
   }
 
   @Test

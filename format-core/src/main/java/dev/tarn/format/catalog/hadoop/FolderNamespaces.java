@@ -34,7 +34,7 @@ final class FolderNamespaces implements Namespaces {
   @Override
   public List<List<String>> list(List<String> parent) {
     require(parent);
-    return warehouse.children(parent).map(Warehouse::levels).filter(this::exists).toList();
+    return warehouse.children(parent).map(TableName::parts).filter(this::exists).toList();
   }
 
   @Override

@@ -81,7 +81,7 @@ public final class HadoopCatalog implements Catalog {
     checkFree(name);
     String folder =
         definition.location() == null
-            ? warehouse.folder(Warehouse.levels(name))
+            ? warehouse.folder(name.parts())
             : Locations.absolute(definition.location());
     return new Table(name, definition.metadataIn(folder), null, storage);
   }
@@ -166,7 +166,7 @@ public final class HadoopCatalog implements Catalog {
     List<FileInfo> files = versions.list();
     if (!exists(name) && droppedIn(name, files).isEmpty()) {
       versions.deleteAll(files);
-      TableFolders.prune(storage, warehouse.folder(Warehouse.levels(name)));
+      TableFolders.prune(storage, warehouse.folder(name.parts()));
     }
   }
 
@@ -188,7 +188,7 @@ public final class HadoopCatalog implements Catalog {
   }
 
   private Optional<Version> latest(TableName name) {
-    return Warehouse.canHold(Warehouse.levels(name))
+    return Warehouse.canHold(name.parts())
         ? warehouse.versions(name).latest()
         : Optional.empty();
   }
@@ -198,12 +198,12 @@ public final class HadoopCatalog implements Catalog {
   }
 
   private void checkFree(TableName name) {
-    Warehouse.checkStorable(Warehouse.levels(name));
+    Warehouse.checkStorable(name.parts());
     Optional<Version> latest = latest(name);
     if (latest.filter(Version::isLive).isPresent()) {
       throw CatalogErrors.tableExists(name);
     }
-    if (latest.isEmpty() && namespaces.occupies(Warehouse.levels(name))) {
+    if (latest.isEmpty() && namespaces.occupies(name.parts())) {
       throw CatalogErrors.invalidName(name.toString(), "that folder is a namespace's");
     }
   }

@@ -29,10 +29,6 @@ final class Warehouse {
     this.root = root;
   }
 
-  static List<String> levels(TableName name) {
-    return Stream.concat(name.namespace().stream(), Stream.of(name.name())).toList();
-  }
-
   /** A folder is found by its name alone, so a name that needs escaping cannot be held. */
   static boolean canHold(List<String> levels) {
     return levels.stream().allMatch(level -> TableFolders.safeName(level).equals(level));
@@ -56,11 +52,11 @@ final class Warehouse {
   }
 
   VersionFiles versions(TableName name) {
-    return versions.get(name, absent -> new VersionFiles(storage, folder(levels(name))));
+    return versions.get(name, absent -> new VersionFiles(storage, folder(name.parts())));
   }
 
   boolean isLive(TableName name) {
-    return canHold(levels(name)) && versions(name).latest().filter(Version::isLive).isPresent();
+    return canHold(name.parts()) && versions(name).latest().filter(Version::isLive).isPresent();
   }
 
   /** The folders directly in a namespace's, be they tables or namespaces. */
@@ -80,7 +76,7 @@ final class Warehouse {
       if (versions(child).latest().isPresent()) {
         found.add(child);
       } else {
-        found.addAll(tableFolders(levels(child)));
+        found.addAll(tableFolders(child.parts()));
       }
     }
     return found;

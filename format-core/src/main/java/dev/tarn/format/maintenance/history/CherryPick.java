@@ -6,6 +6,7 @@ import dev.tarn.format.commit.Attempt;
 import dev.tarn.format.commit.FileChange;
 import dev.tarn.format.commit.Operation;
 import dev.tarn.format.commit.SnapshotSummary;
+import dev.tarn.format.commit.TableFiles;
 import dev.tarn.format.commit.WriteMarkers;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.manifest.ContentFile;
@@ -31,13 +32,14 @@ import org.jspecify.annotations.Nullable;
 public record CherryPick(long snapshotId) implements Operation {
   private static final String SOURCE_SNAPSHOT_ID = "source-snapshot-id";
   private static final String PUBLISHED_WAP_ID = "published-wap-id";
+  private static final String ON_MAIN = "its changes are on main already";
 
   @Override
   public List<Change> changesFrom(Attempt attempt) {
     TableMetadata base = attempt.base();
     Snapshot source = Refs.require(attempt.table(), new AsOf.Id(snapshotId));
     if (isOnMain(base, source)) {
-      throw refused(attempt, "its changes are on main already");
+      throw refused(attempt, ON_MAIN);
     }
     Snapshot head = base.currentSnapshot().orElse(null);
     if (Objects.equals(source.parentId(), head == null ? null : head.id())) {
@@ -45,6 +47,10 @@ public record CherryPick(long snapshotId) implements Operation {
     }
     checkIsNoRepeat(attempt, source, head);
     List<ContentFile> added = filesAddedBy(attempt, source);
+    // Expiry may have cut the line that led from main back to the source.
+    if (!new TableFiles(attempt.table(), head).find(added).isEmpty()) {
+      throw refused(attempt, ON_MAIN);
+    }
     FileChange.Builder change =
         source.operation().equals(Snapshot.APPEND)
                 && !source.summary().containsKey(SnapshotSummary.DEPENDS_ON_ROWS)
