@@ -102,8 +102,11 @@ public interface Catalog extends AutoCloseable {
   /** Brings a dropped table back under its name, or fails with {@code TABLE_EXISTS}. */
   Table undrop(DroppedTable dropped);
 
-  /** Ends a purge: the table can no longer be brought back, and its metadata files are removed. */
-  void forget(DroppedTable dropped);
+  /**
+   * Makes it impossible to bring the table back, and removes its metadata files. Returns false, and
+   * does nothing, if the table is not among the dropped ones.
+   */
+  boolean forget(DroppedTable dropped);
 
   /**
    * Removes a superseded metadata file of the table. Cleanup must never delete one itself: some

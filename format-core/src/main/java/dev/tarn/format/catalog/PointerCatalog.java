@@ -144,10 +144,12 @@ public abstract class PointerCatalog implements Catalog {
   }
 
   @Override
-  public final void forget(DroppedTable dropped) {
-    if (unlist(dropped)) {
+  public final boolean forget(DroppedTable dropped) {
+    boolean listed = unlist(dropped);
+    if (listed) {
       MetadataFiles.discardAll(this, dropped);
     }
+    return listed;
   }
 
   @Override

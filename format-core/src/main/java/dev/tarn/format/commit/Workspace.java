@@ -1,23 +1,19 @@
 package dev.tarn.format.commit;
 
 import dev.tarn.format.catalog.Table;
-import dev.tarn.format.error.TarnException;
+import dev.tarn.format.write.UncommittedFiles;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * What the attempts of one commit share: the files they wrote, so that those of lost attempts can
  * be deleted, and the work that need not be done twice.
  */
 final class Workspace {
-  private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
-
   private final Table start;
   private final Set<String> written = ConcurrentHashMap.newKeySet();
   private final Set<String> inUse = ConcurrentHashMap.newKeySet();
@@ -78,12 +74,6 @@ final class Workspace {
 
   /** Deletes every file written; call it only when no attempt can have landed. */
   void deleteEverything() {
-    for (String path : written) {
-      try {
-        start.storage().delete(path);
-      } catch (TarnException e) {
-        LOG.warn("Left the unused file {} behind", path, e);
-      }
-    }
+    written.forEach(path -> UncommittedFiles.delete(start.storage(), path));
   }
 }

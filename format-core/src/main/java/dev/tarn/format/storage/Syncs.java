@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 
 /**
@@ -23,12 +21,13 @@ final class Syncs {
   private static final int MAX_REMEMBERED_FOLDERS = 10_000;
 
   /** For this long a further change may get the same time, since the kernel's clock is coarse. */
-  private static final Duration TICK = Duration.ofMillis(20);
+  private static final long TICK_MILLIS = 20;
 
-  private static final Duration TICK_IN_WHOLE_SECONDS = Duration.ofSeconds(2);
+  /** The same on a file system whose times are whole seconds. */
+  private static final long LONG_TICK_MILLIS = 2000;
 
   /** Folders that were synced along with those above them, and when they had last changed. */
-  private static final Cache<Path, Instant> SYNCED =
+  private static final Cache<Path, Long> SYNCED =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_REMEMBERED_FOLDERS).build();
 
   private Syncs() {}
@@ -40,9 +39,14 @@ final class Syncs {
   /** The steps for a new name in {@code folder}. They may run in any order. */
   static List<Runnable> ofNameIn(Path folder) {
     Path parent = folder.getParent();
-    return parent == null
+    return parent == null || isSynced(parent)
         ? List.of(new Sync(folder))
-        : List.of(new Sync(folder), new SyncIfChanged(parent));
+        : List.of(new Sync(folder), new SyncUpwards(parent));
+  }
+
+  private static boolean isSynced(Path folder) {
+    Long changedMillis = SYNCED.getIfPresent(folder);
+    return changedMillis != null && changedMillis == folder.toFile().lastModified();
   }
 
   private record Sync(Path fileOrFolder) implements Runnable {
@@ -56,37 +60,34 @@ final class Syncs {
     }
   }
 
-  private record SyncIfChanged(Path folder) implements Runnable {
+  private record SyncUpwards(Path folder) implements Runnable {
     @Override
     public void run() {
-      try {
-        Instant now = Instant.now();
-        Instant changed = Files.getLastModifiedTime(folder).toInstant();
-        if (!changed.equals(SYNCED.getIfPresent(folder))) {
-          syncWithThoseAbove();
-          Duration tick = changed.getNano() == 0 ? TICK_IN_WHOLE_SECONDS : TICK;
-          if (Duration.between(changed, now).abs().compareTo(tick) > 0) {
-            SYNCED.put(folder, changed);
-          }
-        }
-      } catch (IOException e) {
-        throw StorageErrors.failed("write", folder.toString(), e);
+      if (isSynced(folder)) {
+        return;
       }
-    }
-
-    /** Stops where no writer can have made the name: in a folder closed to us, or at a mount. */
-    private void syncWithThoseAbove() throws IOException {
+      long nowMillis = System.currentTimeMillis();
+      long changedMillis = folder.toFile().lastModified();
+      // No writer can have made a name in a folder that is closed to us, nor that of a mount.
       if (Files.isReadable(folder) && Files.isWritable(folder)) {
         new Sync(folder).run();
         Path parent = folder.getParent();
         if (parent != null && deviceOf(parent).equals(deviceOf(folder))) {
-          new SyncIfChanged(parent).run();
+          new SyncUpwards(parent).run();
         }
+      }
+      long tickMillis = changedMillis % 1000 == 0 ? LONG_TICK_MILLIS : TICK_MILLIS;
+      if (Math.abs(nowMillis - changedMillis) > tickMillis) {
+        SYNCED.put(folder, changedMillis);
       }
     }
 
-    private static Object deviceOf(Path folder) throws IOException {
-      return Files.getAttribute(folder, "unix:dev");
+    private static Object deviceOf(Path folder) {
+      try {
+        return Files.getAttribute(folder, "unix:dev");
+      } catch (IOException e) {
+        throw StorageErrors.failed("write", folder.toString(), e);
+      }
     }
   }
 }

@@ -93,7 +93,7 @@ abstract class RowsOnlyCatalog implements Catalog {
   }
 
   @Override
-  public void forget(DroppedTable dropped) {
+  public boolean forget(DroppedTable dropped) {
     throw TransactionErrors.notInside("purge " + dropped.name());
   }
 

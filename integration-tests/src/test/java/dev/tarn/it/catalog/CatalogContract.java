@@ -235,8 +235,8 @@ abstract class CatalogContract {
     assertThat(files(peer.load(name))).containsExactly("more", "old");
     assertThat(dropped()).containsExactly(newer);
 
-    catalog.forget(newer);
-    catalog.forget(older);
+    assertThat(catalog.forget(newer)).isTrue();
+    assertThat(catalog.forget(older)).isFalse();
     assertThat(dropped()).isEmpty();
     assertThat(files(catalog.load(name))).containsExactly("more", "old");
     assertFails(ErrorCode.TABLE_NOT_FOUND, () -> peer.undrop(newer));

@@ -12,6 +12,7 @@ import dev.tarn.format.catalog.View;
 import dev.tarn.format.commit.Attempt;
 import dev.tarn.format.commit.FileChange;
 import dev.tarn.format.error.ErrorCode;
+import dev.tarn.format.maintenance.cleanup.Purge;
 import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Primitive;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -128,6 +130,28 @@ class RestCatalogTest extends CatalogContract {
 
       assertThat(peer.exists(name)).isTrue();
       assertThat(peer.listDropped()).doesNotContain(dropped);
+    }
+  }
+
+  @Test
+  void aPurgeThatMeetsAnUnfinishedUndropDeletesNothing() throws IOException {
+    Table table = Fixtures.append(catalog, catalog.create(name, PLAIN), "a");
+    DroppedTable dropped = catalog.drop(name).orElseThrow();
+    try (TcpProxy proxy = new TcpProxy(server.port())) {
+      List<Long> purged = new CopyOnWriteArrayList<>();
+      proxy.decide(
+          request -> {
+            if (request.matches("(?s)POST \\S+/register .*")) {
+              purged.add(Purge.dropped(peer, dropped, false));
+            }
+            return Fate.PASS;
+          });
+
+      Fixtures.open(RestServer.options(proxy.port())).undrop(dropped);
+
+      assertThat(purged).containsExactly(0L);
+      String list = table.metadata().currentSnapshot().orElseThrow().manifestList();
+      assertThat(table.storage().exists(list)).isTrue();
     }
   }
 

@@ -105,7 +105,7 @@ public record FolderCatalog(Storage storage) implements Catalog {
   }
 
   @Override
-  public void forget(DroppedTable dropped) {
+  public boolean forget(DroppedTable dropped) {
     throw readOnly();
   }
 

@@ -155,11 +155,11 @@ public final class HadoopCatalog implements Catalog {
   }
 
   @Override
-  public void forget(DroppedTable dropped) {
+  public boolean forget(DroppedTable dropped) {
     TableName name = dropped.name();
     VersionFiles versions = warehouse.versions(name);
     if (!droppedIn(name, versions.list()).contains(dropped)) {
-      return;
+      return false;
     }
     MetadataFiles.discardAll(this, dropped);
     versions.empty(dropped.metadataLocation());
@@ -168,6 +168,7 @@ public final class HadoopCatalog implements Catalog {
       versions.deleteAll(files);
       TableFolders.prune(storage, warehouse.folder(name.parts()));
     }
+    return true;
   }
 
   @Override

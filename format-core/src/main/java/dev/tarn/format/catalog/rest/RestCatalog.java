@@ -143,10 +143,12 @@ public final class RestCatalog implements Catalog {
   }
 
   @Override
-  public void forget(DroppedTable dropped) {
-    if (ledger.remove(dropped)) {
+  public boolean forget(DroppedTable dropped) {
+    boolean listed = ledger.remove(dropped);
+    if (listed) {
       MetadataFiles.discardAll(this, dropped);
     }
+    return listed;
   }
 
   @Override

@@ -17,7 +17,8 @@ public final class Purge {
   public static boolean table(Catalog catalog, TableName name) {
     catalog.find(name).ifPresent(Sweep::checkOwnsFiles);
     Optional<DroppedTable> dropped = catalog.drop(name);
-    dropped.ifPresent(table -> dropped(catalog, table, false));
+    // A REST server without namespace properties lists no dropped table, and must still purge.
+    dropped.ifPresent(table -> purge(catalog, table, false, /* wasListed= */ false));
     return dropped.isPresent();
   }
 
@@ -26,6 +27,11 @@ public final class Purge {
    * catalog keeps. A table that does not own its files is only forgotten.
    */
   public static long dropped(Catalog catalog, DroppedTable dropped, boolean dryRun) {
+    return purge(catalog, dropped, dryRun, /* wasListed= */ true);
+  }
+
+  private static long purge(
+      Catalog catalog, DroppedTable dropped, boolean dryRun, boolean wasListed) {
     if (!catalog.storage().exists(dropped.metadataLocation())) {
       return forget(catalog, dropped, dryRun);
     }
@@ -46,8 +52,10 @@ public final class Purge {
     sweep.spareFilesOfOthers(() -> neighbours);
     if (!dryRun) {
       // Forgotten first: if deletion fails halfway, a damaged table must not be brought back.
-      catalog.forget(dropped);
-      // UNDROP may have got there first.
+      if (!catalog.forget(dropped) && wasListed) {
+        // UNDROP got there first, and the table may not be under its name yet.
+        return 0;
+      }
       catalog.find(dropped.name()).ifPresent(sweep::spareFilesOf);
       sweep.delete(Cleanup.DEFAULT_THREADS);
       if (!sharesFolder) {
