@@ -72,7 +72,12 @@ final class Warehouse {
   /** The folders at any depth that hold a live or dropped table. */
   List<TableName> tableFolders(List<String> namespace) {
     List<TableName> found = new ArrayList<>();
+    boolean holdsPartitions = isDataFolder(namespace);
     for (TableName child : children(namespace).toList()) {
+      if (holdsPartitions && child.name().contains("=")) {
+        // Looking inside would go through all the table's files.
+        continue;
+      }
       if (versions(child).latest().isPresent()) {
         found.add(child);
       } else {
@@ -80,5 +85,14 @@ final class Warehouse {
       }
     }
     return found;
+  }
+
+  private boolean isDataFolder(List<String> levels) {
+    int last = levels.size() - 1;
+    return last > 0
+        && levels.get(last).equals("data")
+        && versions(new TableName(levels.subList(0, last - 1), levels.get(last - 1)))
+            .latest()
+            .isPresent();
   }
 }
