@@ -45,7 +45,8 @@ public sealed interface Requirement {
       return withRefsUnmoved(base, schema);
     } else if (change instanceof Change.SetProperties set) {
       String constraints = MetadataProperties.CONSTRAINT.name();
-      boolean constrains = set.properties().keySet().stream().anyMatch(key -> key.startsWith(constraints));
+      boolean constrains =
+          set.properties().keySet().stream().anyMatch(key -> key.startsWith(constraints));
       return constrains ? withRefsUnmoved(base) : List.of();
     } else if (change instanceof Change.AddSpec) {
       return List.of(new LastPartitionId(base.lastPartitionId()), spec, schema);

@@ -66,7 +66,9 @@ public final class S3Options {
       // What S3 calls public-read, hadoop-aws calls PublicRead.
       settings.put(
           "fs.s3a.acl.default",
-          WORD_START.matcher(acl.strip()).replaceAll(start -> start.group(1).toUpperCase(Locale.ROOT)));
+          WORD_START
+              .matcher(acl.strip())
+              .replaceAll(start -> start.group(1).toUpperCase(Locale.ROOT)));
     }
     String encryption = options.get("s3.sse.type");
     if (encryption != null) {

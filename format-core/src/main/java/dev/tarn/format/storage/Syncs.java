@@ -15,7 +15,8 @@ import java.util.List;
  * the name of each folder above it, and a name is on disk once the folder that holds it is synced.
  *
  * <p>A folder that is there proves nothing: its maker may have yet to sync, or may have failed. So
- * every writer sees to the whole path, and skips only what it has synced itself and finds unchanged.
+ * every writer sees to the whole path, and skips only what it has synced itself and finds
+ * unchanged.
  */
 final class Syncs {
   private static final int MAX_REMEMBERED_FOLDERS = 10_000;

@@ -108,7 +108,8 @@ class TableClientTest extends OnEmbeddedCatalog {
   @Test
   void leavesALengthToSparkOnlyWhileItsColumnIsThere() {
     Map<String, String> declared =
-        Map.of(ColumnProperties.typeKey(2), "varchar(1)", ColumnProperties.adoptedTypeKey(1), "int");
+        Map.of(
+            ColumnProperties.typeKey(2), "varchar(1)", ColumnProperties.adoptedTypeKey(1), "int");
     TableClient table = create(declared, ID, Field.optional(2, "code", Primitive.STRING));
     assertThatThrownBy(() -> table.append(List.of(Map.of("id", 1))))
         .hasMessageContaining("only Spark");

@@ -189,9 +189,7 @@ public final class HadoopCatalog implements Catalog {
   }
 
   private Optional<Version> latest(TableName name) {
-    return Warehouse.canHold(name.parts())
-        ? warehouse.versions(name).latest()
-        : Optional.empty();
+    return Warehouse.canHold(name.parts()) ? warehouse.versions(name).latest() : Optional.empty();
   }
 
   private Table table(TableName name, Version version) {

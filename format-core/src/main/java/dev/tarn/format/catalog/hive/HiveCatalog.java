@@ -73,7 +73,9 @@ public final class HiveCatalog extends PointerCatalog {
     // Listed as the metastore spells it, so that all drops of one table are found together.
     TableName stored =
         TableName.of(
-            name.parts().stream().map(part -> part.toLowerCase(Locale.ROOT)).toArray(String[]::new));
+            name.parts().stream()
+                .map(part -> part.toLowerCase(Locale.ROOT))
+                .toArray(String[]::new));
     return ledger.drop(stored, () -> pointer(name), file -> tables.drop(name));
   }
 

@@ -3,7 +3,6 @@ package dev.tarn.format.catalog.hive;
 import dev.tarn.format.catalog.CatalogErrors;
 import dev.tarn.format.catalog.DropLedger;
 import dev.tarn.format.catalog.NameLength;
-import dev.tarn.format.catalog.Namespaces;
 import dev.tarn.format.catalog.TableFolders;
 import dev.tarn.format.error.ErrorCode;
 import dev.tarn.format.error.TarnException;

@@ -35,7 +35,8 @@ record HiveTables(Metastore metastore) {
     if (from == null) {
       return create(HiveEntries.point(HiveEntries.create(name), swap));
     }
-    return HiveLock.holding(metastore, 
+    return HiveLock.holding(
+        metastore,
         name,
         () -> {
           Optional<Table> entry =
@@ -54,7 +55,8 @@ record HiveTables(Metastore metastore) {
     if (entry(to).isPresent()) {
       throw CatalogErrors.tableExists(to);
     }
-    HiveLock.holding(metastore, 
+    HiveLock.holding(
+        metastore,
         from,
         () -> {
           Table entry = entry(from).orElseThrow(() -> CatalogErrors.noSuchTable(from));
