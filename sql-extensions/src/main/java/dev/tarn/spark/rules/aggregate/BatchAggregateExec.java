@@ -1,7 +1,7 @@
 package dev.tarn.spark.rules.aggregate;
 
-import dev.tarn.spark.compat.PlanNode;
 import dev.tarn.spark.compat.Trees;
+import dev.tarn.spark.compat.UnaryPlanNode;
 import dev.tarn.spark.rules.compute.Bindings;
 import dev.tarn.spark.rules.compute.RowEvaluator;
 import dev.tarn.spark.rules.scan.DriverRead;
@@ -21,7 +21,6 @@ import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
@@ -31,21 +30,20 @@ import scala.reflect.ClassTag;
  * and then each function's buffer. Spark's final aggregate merges them, so a key may come more than
  * once.
  */
-public final class BatchAggregateExec extends PlanNode {
+public final class BatchAggregateExec extends UnaryPlanNode {
   private static final long serialVersionUID = 1;
 
   private final Seq<Expression> keys;
   private final Seq<Expression> functions;
   private final Seq<Attribute> output;
-  private final SparkPlan child;
 
   /** The child is a Tarn scan, whose columns the keys and aggregate functions refer to. */
   public BatchAggregateExec(
       Seq<Expression> keys, Seq<Expression> functions, Seq<Attribute> output, SparkPlan child) {
+    super(child);
     this.keys = keys;
     this.functions = functions;
     this.output = output;
-    this.child = child;
   }
 
   /** Whether batches can compute this, with the help of Spark's expressions or without. */
@@ -116,13 +114,8 @@ public final class BatchAggregateExec extends PlanNode {
   }
 
   @Override
-  public Seq<SparkPlan> children() {
-    return Trees.seq(List.of(child));
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> newChildren) {
-    return new BatchAggregateExec(keys, functions, output, newChildren.head());
+  protected SparkPlan withChild(SparkPlan other) {
+    return new BatchAggregateExec(keys, functions, output, other);
   }
 
   @Override

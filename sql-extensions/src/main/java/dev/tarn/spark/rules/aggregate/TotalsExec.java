@@ -1,7 +1,7 @@
 package dev.tarn.spark.rules.aggregate;
 
-import dev.tarn.spark.compat.PlanNode;
 import dev.tarn.spark.compat.Trees;
+import dev.tarn.spark.compat.UnaryPlanNode;
 import dev.tarn.spark.rules.compute.Bindings;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -27,7 +27,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.Function2;
 import scala.collection.Iterator;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
@@ -35,18 +34,17 @@ import scala.reflect.ClassTag;
  * The second half of an aggregate without groups, done on the driver with Spark's own expressions.
  * Each task gives one row, so this saves a shuffle, a second job and the adaptive planning between.
  */
-public final class TotalsExec extends PlanNode {
+public final class TotalsExec extends UnaryPlanNode {
   private static final long serialVersionUID = 1;
 
   private final Seq<AggregateExpression> calls;
   private final Seq<NamedExpression> results;
-  private final SparkPlan child;
 
   /** The child gives the calls' buffers, and the results refer to the calls' result attributes. */
   public TotalsExec(Seq<AggregateExpression> calls, Seq<NamedExpression> results, SparkPlan child) {
+    super(child);
     this.calls = calls;
     this.results = results;
-    this.child = child;
   }
 
   @Override
@@ -140,13 +138,8 @@ public final class TotalsExec extends PlanNode {
   }
 
   @Override
-  public Seq<SparkPlan> children() {
-    return Trees.seq(List.of(child));
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> newChildren) {
-    return new TotalsExec(calls, results, newChildren.head());
+  protected SparkPlan withChild(SparkPlan other) {
+    return new TotalsExec(calls, results, other);
   }
 
   @Override

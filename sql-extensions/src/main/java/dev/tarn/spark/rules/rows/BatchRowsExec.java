@@ -1,7 +1,7 @@
 package dev.tarn.spark.rules.rows;
 
-import dev.tarn.spark.compat.PlanNode;
 import dev.tarn.spark.compat.Trees;
+import dev.tarn.spark.compat.UnaryPlanNode;
 import dev.tarn.spark.rules.compute.Bindings;
 import dev.tarn.spark.rules.compute.Extraction;
 import java.util.List;
@@ -16,23 +16,21 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /**
  * Gives columns of a Tarn scan, or parts of them, as rows, byte for byte as Spark would build them.
  */
-public final class BatchRowsExec extends PlanNode {
+public final class BatchRowsExec extends UnaryPlanNode {
   private static final long serialVersionUID = 1;
 
   private final Seq<NamedExpression> columns;
-  private final SparkPlan child;
 
   /** Each column is an {@link Extraction} from the scan's, perhaps under another name. */
   public BatchRowsExec(Seq<NamedExpression> columns, SparkPlan child) {
+    super(child);
     this.columns = columns;
-    this.child = child;
   }
 
   /** Whether batches can give these columns. */
@@ -72,13 +70,8 @@ public final class BatchRowsExec extends PlanNode {
   }
 
   @Override
-  public Seq<SparkPlan> children() {
-    return Trees.seq(List.of(child));
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> newChildren) {
-    return new BatchRowsExec(columns, newChildren.head());
+  protected SparkPlan withChild(SparkPlan other) {
+    return new BatchRowsExec(columns, other);
   }
 
   @Override

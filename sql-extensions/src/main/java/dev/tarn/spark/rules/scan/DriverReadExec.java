@@ -1,7 +1,7 @@
 package dev.tarn.spark.rules.scan;
 
-import dev.tarn.spark.compat.PlanNode;
 import dev.tarn.spark.compat.Trees;
+import dev.tarn.spark.compat.UnaryPlanNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -24,7 +24,6 @@ import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -32,7 +31,7 @@ import scala.jdk.javaapi.CollectionConverters;
  * Reads a small scan on the driver when its rows are being collected there anyway, which saves a
  * Spark job. For any other use, or if the rows turn out to be many, the child runs as usual.
  */
-public final class DriverReadExec extends PlanNode {
+public final class DriverReadExec extends UnaryPlanNode {
   private static final long serialVersionUID = 1;
 
   private static final long MAX_RESULT_BYTES = 8 << 20;
@@ -40,11 +39,9 @@ public final class DriverReadExec extends PlanNode {
   /** Fewer rows than this are converted before the code to convert them could be generated. */
   private static final int FEW_ROWS = 200;
 
-  private final SparkPlan child;
-
   /** The child does nothing to its Tarn scan but pick columns. */
   public DriverReadExec(SparkPlan child) {
-    this.child = child;
+    super(child);
   }
 
   @Override
@@ -124,13 +121,8 @@ public final class DriverReadExec extends PlanNode {
   }
 
   @Override
-  public Seq<SparkPlan> children() {
-    return Trees.seq(List.of(child));
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> newChildren) {
-    return new DriverReadExec(newChildren.head());
+  protected SparkPlan withChild(SparkPlan other) {
+    return new DriverReadExec(other);
   }
 
   @Override

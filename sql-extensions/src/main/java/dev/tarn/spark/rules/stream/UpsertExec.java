@@ -1,7 +1,7 @@
 package dev.tarn.spark.rules.stream;
 
-import dev.tarn.spark.compat.PlanNode;
 import dev.tarn.spark.compat.Trees;
+import dev.tarn.spark.compat.UnaryPlanNode;
 import dev.tarn.spark.write.UpsertWrite;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -14,14 +14,13 @@ import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.WriteToDataSourceV2Exec;
 import org.apache.spark.sql.execution.streaming.sources.MicroBatchWrite;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /**
  * Upserts a micro-batch. Its query stays in the plan, where Spark finds progress and watermarks.
  */
-public final class UpsertExec extends PlanNode {
+public final class UpsertExec extends UnaryPlanNode {
   private static final long serialVersionUID = 1L;
 
   /** One task picks the newest rows of this many partitions sooner than a shuffle would. */
@@ -30,12 +29,11 @@ public final class UpsertExec extends PlanNode {
   /** Where a stream's thread holds the number of the micro-batch that it is running. */
   private static final String BATCH_ID_PROPERTY = "streaming.sql.batchId";
 
-  private final SparkPlan child;
   private final transient UpsertWrite write;
 
   /** Public, since Spark copies plan nodes by reflection. */
   public UpsertExec(SparkPlan child, UpsertWrite write) {
-    this.child = child;
+    super(child);
     this.write = write;
   }
 
@@ -78,13 +76,8 @@ public final class UpsertExec extends PlanNode {
   }
 
   @Override
-  public Seq<SparkPlan> children() {
-    return Trees.seq(List.of(child));
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return new UpsertExec(children.head(), write);
+  protected SparkPlan withChild(SparkPlan other) {
+    return new UpsertExec(other, write);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.tarn.spark.rules.write;
 
-import dev.tarn.spark.compat.PlanNode;
 import dev.tarn.spark.compat.Trees;
+import dev.tarn.spark.compat.UnaryPlanNode;
 import dev.tarn.spark.vector.input.BatchRow;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -19,7 +19,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.Function2;
 import scala.collection.Iterator;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
@@ -27,15 +26,14 @@ import scala.reflect.ClassTag;
  * Stands in for Spark's conversion of batches to rows, and for a projection after it: each batch
  * becomes one {@link BatchRow}, and only the columns that are computed go row by row.
  */
-public final class BatchesExec extends PlanNode {
+public final class BatchesExec extends UnaryPlanNode {
   private static final long serialVersionUID = 1L;
 
-  private final SparkPlan child;
   private final Seq<NamedExpression> columns;
 
   /** Public, since Spark copies plan nodes by reflection. */
   public BatchesExec(SparkPlan child, Seq<NamedExpression> columns) {
-    this.child = child;
+    super(child);
     this.columns = columns;
   }
 
@@ -76,13 +74,8 @@ public final class BatchesExec extends PlanNode {
   }
 
   @Override
-  public Seq<SparkPlan> children() {
-    return Trees.seq(List.of(child));
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return new BatchesExec(children.head(), columns);
+  protected SparkPlan withChild(SparkPlan other) {
+    return new BatchesExec(other, columns);
   }
 
   @Override
