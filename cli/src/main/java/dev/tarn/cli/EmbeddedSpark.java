@@ -1,5 +1,7 @@
 package dev.tarn.cli;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.spark.SparkConf;
@@ -11,7 +13,7 @@ final class EmbeddedSpark {
 
   private EmbeddedSpark() {}
 
-  static SparkSession start(String warehouse, Map<String, String> settings) {
+  static SparkSession start(String warehouse, Map<String, String> settings) throws IOException {
     int cores = Runtime.getRuntime().availableProcessors();
     SparkConf conf =
         new SparkConf()
@@ -21,6 +23,7 @@ final class EmbeddedSpark {
             .set("spark.driver.bindAddress", "127.0.0.1")
             .set("spark.ui.enabled", "false")
             .set("spark.sql.shuffle.partitions", String.valueOf(2 * cores))
+            .set("spark.sql.warehouse.dir", folderOfSparksCatalog())
             .set("spark.sql.extensions", "dev.tarn.spark.TarnExtensions")
             .set(CATALOG, "dev.tarn.spark.TarnCatalog")
             .set(CATALOG + ".warehouse", absolute(warehouse));
@@ -31,6 +34,14 @@ final class EmbeddedSpark {
       spark.sql("USE lake.default");
     }
     return spark;
+  }
+
+  /** Spark makes this folder whenever it looks into its own catalog, which lasts for one run. */
+  private static String folderOfSparksCatalog() throws IOException {
+    Path folder = Files.createTempDirectory("tarn-spark-catalog");
+    // This spares a folder that holds files.
+    folder.toFile().deleteOnExit();
+    return folder.toString();
   }
 
   private static String absolute(String location) {

@@ -85,7 +85,10 @@ record Shell(StatementRunner runner, Terminal terminal, Path historyFile) {
   private static final class HistoryWithoutSecrets extends DefaultHistory {
     private static final Pattern SETS_A_SECRET =
         Pattern.compile(
-            "(?is)(^\\s*|;\\s*)SET\\b[^=]*(secret|password|token|credential|key)|OPTIONS\\b.*password");
+            "(?is)(^|;)(\\s++|--[^\\n]*+|/\\*.*?\\*/)*+SET\\b[^=]*"
+                + "(secret|password|token|credential|key)|OPTIONS\\b.*(secret|password|token)"
+                // In an address, such as that of a catalog's database.
+                + "|[?&;](password|pwd)=|://[^/\\s:]*:[^/\\s]*@");
 
     @Override
     public void add(Instant time, String line) {

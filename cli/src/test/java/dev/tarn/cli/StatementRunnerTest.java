@@ -33,7 +33,7 @@ class StatementRunnerTest {
   private final StringWriter err = new StringWriter();
 
   @BeforeAll
-  static void startSpark() {
+  static void startSpark() throws IOException {
     spark =
         EmbeddedSpark.start(folder.resolve("a lake").toString(), Map.of("spark.log.level", "OFF"));
   }
@@ -57,6 +57,13 @@ class StatementRunnerTest {
     assertThat(new TableNameCompleter(spark).candidatesFor("shop.s"))
         .extracting(Candidate::value)
         .containsExactlyInAnyOrder("shop.bronze", "shop.silver", "shop.gold");
+  }
+
+  @Test
+  void keepsSparksOwnCatalogOutOfTheWorkingFolder() {
+    String location = spark.catalog().getDatabase("spark_catalog.default").locationUri();
+
+    assertThat(location).doesNotContain(Path.of("").toAbsolutePath().toString());
   }
 
   @Test
@@ -130,7 +137,17 @@ class StatementRunnerTest {
   void thePromptJoinsLinesSurvivesErrorsAndKeepsNoSecret() throws IOException {
     Path history = folder.resolve("history");
     ByteArrayOutputStream screen = new ByteArrayOutputStream();
-    String typed = "SELECT nothing;\nSET my.secret.key = hush;\nSELECT 6 *\n7 AS x;\nquit\n";
+    String typed =
+        """
+        SELECT nothing;
+        SET my.secret.key = hush;
+        /* A remark. */ SET my.token = hush;
+        SET my.uri = jdbc:x:lake?user=me&password=hush;
+        SELECT 'x://me:hush@127.0.0.1/lake' AS address;
+        SELECT 6 *
+        7 AS x;
+        quit
+        """;
     new Shell(runner(ResultFormat.CSV), terminal(typed, screen), history).run();
 
     assertThat(err.toString()).startsWith("Error: [UNRESOLVED_COLUMN").hasLineCount(1);
