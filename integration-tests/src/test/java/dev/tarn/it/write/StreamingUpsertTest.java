@@ -91,6 +91,25 @@ class StreamingUpsertTest {
   }
 
   @Test
+  void fitsKeysInsideStructs() throws Exception {
+    lake.run(
+        """
+        CREATE TABLE t (v STRING, k STRUCT<code: CHAR(3) NOT NULL,
+          deep: STRUCT<`a.b`: VARCHAR(2) NOT NULL, day: DATE NOT NULL> NOT NULL> NOT NULL)\
+        """,
+        "ALTER TABLE t SET IDENTIFIER FIELDS k.code, k.deep.`a.b`, k.deep.day");
+    String spelledAnewInEachRow =
+        """
+        named_struct('code', 'x' || space(id), 'deep',
+          named_struct('a.b', 'y' || space(id), 'day', make_timestamp(2030, 1, 2, id, 0, 0))) AS k\
+        """;
+    stream.feed("1,a,", "3,b,");
+    stream.feed("4,c,");
+    stream.run("append", UPSERT, rows -> rows.selectExpr("v", spelledAnewInEachRow));
+    assertThat(lake.rows("SELECT v FROM t")).containsExactly("c");
+  }
+
+  @Test
   void matchesUuidKeysInEitherCase() throws Exception {
     lake.run("CREATE TABLE t (v STRING)");
     Spark3Util.loadIcebergTable(lake.iceberg().spark(), "t")

@@ -40,6 +40,8 @@ import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.types.CharType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.VarcharType;
 
 /**
  * A micro-batch as the source of an upsert. Its names are quoted for SQL.
@@ -105,25 +107,32 @@ record UpsertInput(
   private Dataset<Row> withStoredKeys(Dataset<Row> given) {
     Dataset<Row> result = given;
     for (int id : table.schema().identifierFieldIds()) {
-      Field column = table.schema().path(id).get(0);
-      if (column.id() == id) {
-        result = result.withColumn(column.name(), asStored(column));
+      List<String> name = table.schema().nameParts(id);
+      Column stored = asStored(col(SparkTransforms.quote(name)), table.schema().field(id));
+      if (name.size() > 1) {
+        stored =
+            col(QuotingUtils.quoteIdentifier(name.get(0)))
+                .withField(SparkTransforms.quote(name.subList(1, name.size())), stored);
       }
+      result = result.withColumn(name.get(0), stored);
     }
     return result;
   }
 
-  private Column asStored(Field column) {
-    Column key =
-        col(QuotingUtils.quoteIdentifier(column.name()))
-            .try_cast(SparkTypes.toSpark(column.type()));
-    if (ColumnDeclarations.typeOf(column, table.metadata().properties()) instanceof CharType text) {
-      // A key that is too long stays so, for the write to refuse.
-      Column trimmed = rtrim(key);
-      return when(length(trimmed).leq(text.length()), rpad(trimmed, text.length(), " "))
-          .otherwise(key);
+  private Column asStored(Column given, Field field) {
+    Column key = given.try_cast(SparkTypes.toSpark(field.type()));
+    DataType declared = ColumnDeclarations.typeOf(field, table.metadata().properties());
+    if (declared instanceof CharType text) {
+      return ifItFits(key, text.length(), rpad(key, text.length(), " "));
+    } else if (declared instanceof VarcharType text) {
+      return ifItFits(key, text.length(), key.substr(1, text.length()));
     }
-    return column.type() == Primitive.UUID ? lower(key) : key;
+    return field.type() == Primitive.UUID ? lower(key) : key;
+  }
+
+  /** Only spaces may be cut off. A key that is too long stays so, for the write to refuse. */
+  private static Column ifItFits(Column key, int limit, Column fitted) {
+    return when(length(rtrim(key)).leq(limit), fitted).otherwise(key);
   }
 
   private Optional<Field> orderField() {
