@@ -11,8 +11,9 @@ import dev.tarn.format.maintenance.compact.NewFiles;
 import dev.tarn.format.maintenance.compact.Replacement;
 import dev.tarn.format.maintenance.compact.RewrittenGroup;
 import dev.tarn.format.maintenance.history.Annotated;
+import dev.tarn.format.storage.Storage;
 import dev.tarn.format.storage.StorageErrors;
-import dev.tarn.spark.job.Parcel;
+import dev.tarn.spark.job.WritingJob;
 import dev.tarn.spark.source.StatementSummary;
 import dev.tarn.spark.source.TableHandle;
 import java.util.ArrayList;
@@ -23,7 +24,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.util.CollectionAccumulator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -137,42 +137,26 @@ public final class Compactor {
 
   private List<RewrittenGroup> rewrite(Compaction compaction, List<FileGroup> groups) {
     FileRewriter rewriter = FileRewriter.of(compaction.table(), compaction.layout(), runId);
-    // The results of a failed job never arrive, but what its finished tasks add to this does.
-    CollectionAccumulator<NewFiles> written = context.sc().collectionAccumulator();
+    Storage storage = handle.storage();
+    WritingJob.Removal<NewFiles> removal = files -> files.abandon(storage);
     List<FileGroup> toSort = groups.stream().filter(compaction::needsSort).toList();
     List<FileGroup> toCopy = groups.stream().filter(each -> !compaction.needsSort(each)).toList();
-    boolean done = false;
-    try {
-      List<RewrittenGroup> rewritten = new ArrayList<>(copy(rewriter, toCopy, written));
-      if (!toSort.isEmpty()) {
-        rewritten.addAll(new SortJob(context, compaction.table(), rewriter, toSort).run(written));
-      }
-      done = true;
-      return rewritten;
-    } finally {
-      if (!done) {
-        written.value().forEach(files -> files.abandon(handle.storage()));
-      }
-    }
-  }
-
-  private List<RewrittenGroup> copy(
-      FileRewriter rewriter, List<FileGroup> groups, CollectionAccumulator<NewFiles> written) {
-    if (groups.isEmpty()) {
-      return List.of();
-    }
-    List<NewFiles> outputs =
-        Parcel.collect(
-            Packing.asTasks(context, groups, Packing::cost)
-                .map(
-                    group -> {
-                      NewFiles files = rewriter.copy(group);
-                      written.add(files);
-                      return files;
-                    }));
+    List<NewFiles> copies =
+        toCopy.isEmpty()
+            ? List.of()
+            : WritingJob.collect(
+                Packing.asTasks(context, toCopy, Packing::cost).map(rewriter::copy), removal);
     List<RewrittenGroup> rewritten = new ArrayList<>();
-    for (int i = 0; i < groups.size(); i++) {
-      rewritten.add(new RewrittenGroup(groups.get(i), List.of(outputs.get(i))));
+    for (int i = 0; i < toCopy.size(); i++) {
+      rewritten.add(new RewrittenGroup(toCopy.get(i), List.of(copies.get(i))));
+    }
+    try {
+      if (!toSort.isEmpty()) {
+        rewritten.addAll(new SortJob(context, compaction.table(), rewriter, toSort).run(removal));
+      }
+    } catch (Exception e) {
+      copies.forEach(removal);
+      throw e;
     }
     return rewritten;
   }

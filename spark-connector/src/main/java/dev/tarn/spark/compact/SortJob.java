@@ -19,6 +19,7 @@ import dev.tarn.format.manifest.FileFormat;
 import dev.tarn.format.partition.PartitionTuple;
 import dev.tarn.format.scan.ScanTask;
 import dev.tarn.spark.job.Parcel;
+import dev.tarn.spark.job.WritingJob;
 import dev.tarn.spark.vector.input.RowBatcher;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,7 +29,6 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -55,7 +55,7 @@ final class SortJob {
     }
   }
 
-  List<RewrittenGroup> run(CollectionAccumulator<NewFiles> written) {
+  List<RewrittenGroup> run(WritingJob.Removal<NewFiles> removal) {
     List<GroupOrder> orders = orders();
     int[] firstSlices = new int[groups.size() + 1];
     List<@Nullable PartitionTuple> partitionsOfSlices = new ArrayList<>();
@@ -65,7 +65,7 @@ final class SortJob {
       partitionsOfSlices.addAll(Collections.nCopies(slices, groups.get(i).partition()));
     }
     JavaRDD<InternalRow> sorted = sort(orders, firstSlices, partitionsOfSlices.size());
-    List<NewFiles> outputs = write(sorted, sorter, partitionsOfSlices, written);
+    List<NewFiles> outputs = WritingJob.collect(written(sorted, sorter, partitionsOfSlices), removal);
     List<RewrittenGroup> rewritten = new ArrayList<>();
     for (int i = 0; i < groups.size(); i++) {
       // When every row is deleted, Spark sees an empty shuffle and runs no task for any slice.
@@ -128,25 +128,21 @@ final class SortJob {
         .toJavaRDD();
   }
 
-  private static List<NewFiles> write(
+  private static JavaRDD<NewFiles> written(
       JavaRDD<InternalRow> sorted,
       GroupSorter sorter,
-      List<@Nullable PartitionTuple> partitions,
-      CollectionAccumulator<NewFiles> written) {
-    return Parcel.collect(
-        sorted.mapPartitionsWithIndex(
+      List<@Nullable PartitionTuple> partitions) {
+ return sorted.mapPartitionsWithIndex(
             (slice, rows) -> {
               try (SliceWriter writer = sorter.writer(partitions.get(slice))) {
                 RowBatcher batcher =
                     new RowBatcher(new ShuffledRows(sorter.schema()).withKey(), writer::write);
                 rows.forEachRemaining(batcher::add);
                 batcher.flush();
-                NewFiles files = writer.finish();
-                written.add(files);
-                return List.of(files).iterator();
+                return List.of(writer.finish()).iterator();
               }
             },
-            false));
+ false);
   }
 
   private static long cost(Input input) {

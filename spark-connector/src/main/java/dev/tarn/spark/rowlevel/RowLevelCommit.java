@@ -9,8 +9,10 @@ import dev.tarn.format.scan.ScanTask;
 import dev.tarn.format.settings.IsolationLevel;
 import dev.tarn.format.settings.RowLevelProperties;
 import dev.tarn.format.settings.Setting;
+import dev.tarn.format.storage.Storage;
+import dev.tarn.format.write.UncommittedFiles;
 import dev.tarn.spark.compact.Packing;
-import dev.tarn.spark.job.Parcel;
+import dev.tarn.spark.job.WritingJob;
 import dev.tarn.spark.scan.TarnScan;
 import dev.tarn.spark.write.SnapshotCommitter;
 import dev.tarn.spark.write.WriteSettings;
@@ -106,13 +108,15 @@ final class RowLevelCommit implements DeltaBatchWrite {
   private void copySurvivors(List<Loss> losses) {
     if (!losses.isEmpty()) {
       Survivors survivors = new Survivors(table, settings.target());
-      Parcel.collect(
+      Storage storage = settings.handle().storage();
+      WritingJob.collect(
               Packing.asTasks(
                       JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext()),
                       losses,
                       loss -> loss.file().file().sizeBytes() + Packing.FILE_COST_BYTES)
-                  .map(loss -> survivors.copy(loss.file(), loss.positions())))
-          .forEach(copies::addAll);
+                  .map(loss -> survivors.copy(loss.file(), loss.positions())),
+ files -> UncommittedFiles.delete(storage, files))
+ .forEach(copies::addAll);
     }
   }
 

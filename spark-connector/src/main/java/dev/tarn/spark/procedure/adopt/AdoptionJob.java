@@ -3,7 +3,10 @@ package dev.tarn.spark.procedure.adopt;
 import dev.tarn.format.adopt.Adoption;
 import dev.tarn.format.adopt.FileAdopter;
 import dev.tarn.format.adopt.ForeignFile;
+import dev.tarn.format.storage.Storage;
+import dev.tarn.format.write.UncommittedFiles;
 import dev.tarn.spark.job.Parcel;
+import dev.tarn.spark.job.WritingJob;
 import java.util.List;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -33,12 +36,14 @@ public record AdoptionJob(SparkSession spark, int maxTasks, boolean skipsMissing
     }
     boolean skips = skipsMissingFiles;
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    return Parcel.collect(
+    Storage storage = adopter.target().storage();
+    return WritingJob.collect(
         Parcel.spread(context, files, Math.min(maxTasks, files.size()))
             .map(
                 file ->
-                    skips && !adopter.target().storage().exists(file.data().path())
+                    skips && !storage.exists(file.data().path())
                         ? Adoption.NOTHING
-                        : adopter.adopt(file)));
+                        : adopter.adopt(file)),
+ adoption -> UncommittedFiles.delete(storage, Adoption.copiesIn(List.of(adoption))));
   }
 }
