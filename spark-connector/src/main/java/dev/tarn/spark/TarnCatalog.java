@@ -118,6 +118,13 @@ public class TarnCatalog extends NamespaceCatalog
     return tableOf(creating(identifier, () -> staged.commit(attempt -> List.of())));
   }
 
+  /** {@code CREATE TABLE ... LIKE}, for which Spark calls this from 4.2 on. */
+  public Table createTableLike(Identifier identifier, TableInfo info, Table source)
+      throws TableAlreadyExistsException {
+    return createTable(
+        identifier, source instanceof TarnTable model ? NewTable.like(model, info) : info);
+  }
+
   @Override
   public StagedTarnTable stageCreate(Identifier identifier, TableInfo info)
       throws TableAlreadyExistsException {

@@ -20,8 +20,10 @@ import dev.tarn.format.settings.CatalogOptions;
 import dev.tarn.format.settings.MetadataProperties;
 import dev.tarn.format.settings.TableProperties;
 import dev.tarn.format.storage.Locations;
+import dev.tarn.spark.compat.TableInfos;
 import dev.tarn.spark.convert.ColumnDeclarations;
 import dev.tarn.spark.convert.SparkTransforms;
+import dev.tarn.spark.convert.SparkTypes;
 import dev.tarn.spark.convert.TypesFromSpark;
 import dev.tarn.spark.source.SnapshotOptions;
 import dev.tarn.spark.source.SparkCatalogOptions;
@@ -31,6 +33,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.ColumnDefaultValue;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
@@ -55,6 +58,22 @@ public final class NewTable {
     this.info = info;
     this.catalogOptions = catalogOptions;
     this.partitioning = Arrays.stream(info.partitions()).map(SparkTransforms::fromSpark).toList();
+  }
+
+  /** Adds the parts of a table's definition that Spark's copy of it, {@code info}, leaves out. */
+  public static TableInfo like(TarnTable model, TableInfo info) {
+    SparkTypes.checkHeld(model.handle().schema());
+    Map<String, String> properties = new LinkedHashMap<>(model.properties());
+    properties
+        .keySet()
+        .retainAll(
+            Set.of(
+                TableCatalog.PROP_PROVIDER,
+                MetadataProperties.FORMAT_VERSION.name(),
+                SparkProperties.SORT_ORDER,
+                SparkProperties.IDENTIFIER_FIELDS));
+    properties.putAll(info.properties());
+    return TableInfos.withProperties(info, properties);
   }
 
   public StagedTarnTable create(String catalogName, Catalog catalog, TableName name) {
