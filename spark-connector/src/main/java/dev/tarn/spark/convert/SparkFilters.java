@@ -40,7 +40,7 @@ public final class SparkFilters {
   }
 
   /** The same for predicates that must all hold. */
-  public static Optional<Expression> convertAll(Schema schema, Predicate[] predicates) {
+  static Optional<Expression> convertAll(Schema schema, Predicate[] predicates) {
     List<Expression> filters =
         Arrays.stream(predicates).flatMap(each -> convert(schema, each).stream()).toList();
     return filters.size() == predicates.length

@@ -9,7 +9,6 @@ import dev.tarn.format.scan.ScanTask;
 import dev.tarn.format.scan.TableScan;
 import dev.tarn.format.settings.RowLevelProperties;
 import dev.tarn.spark.compat.PredicateText;
-import dev.tarn.spark.convert.SparkFilters;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.write.SnapshotCommitter;
 import dev.tarn.spark.write.WriteSettings;
@@ -40,11 +39,11 @@ public final class DirectDelete {
 
   public boolean canDeleteWhere(Predicate[] predicates) {
     return Stream.of(predicates).allMatch(PredicateText::isPrintable)
-        && SparkFilters.convertAll(handle.schema(), predicates).filter(this::isCheap).isPresent();
+        && handle.paddedColumns().storedFilter(predicates).filter(this::isCheap).isPresent();
   }
 
   public void deleteWhere(Predicate[] predicates) {
-    delete(SparkFilters.convertAll(handle.schema(), predicates).orElseThrow(), "DELETE");
+    delete(handle.paddedColumns().storedFilter(predicates).orElseThrow(), "DELETE");
   }
 
   public void truncate() {

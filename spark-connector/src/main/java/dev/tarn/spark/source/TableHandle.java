@@ -20,6 +20,7 @@ import dev.tarn.format.schema.Schema;
 import dev.tarn.format.storage.Storage;
 import dev.tarn.format.transaction.Transaction;
 import dev.tarn.format.transaction.TransactionErrors;
+import dev.tarn.spark.convert.PaddedColumns;
 import dev.tarn.spark.convert.SparkTransforms;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,6 +98,10 @@ public record TableHandle(
   public Schema readableSchema() {
     return schema.withFields(
         Stream.concat(schema.fields().stream(), metadataColumns().stream()).toList());
+  }
+
+  public PaddedColumns paddedColumns() {
+    return new PaddedColumns(schema, metadata().properties());
   }
 
   /** Whether this is a branch, which can be written, and not a tag or a past snapshot. */

@@ -2,7 +2,6 @@ package dev.tarn.spark.write;
 
 import dev.tarn.format.expression.Constant;
 import dev.tarn.format.expression.Expression;
-import dev.tarn.spark.convert.SparkFilters;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.source.WriteOptions;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
@@ -33,14 +32,14 @@ public final class TarnWriteBuilder implements SupportsOverwriteV2, SupportsDyna
 
   @Override
   public boolean canOverwrite(Predicate[] predicates) {
-    return SparkFilters.convertAll(settings.handle().schema(), predicates).isPresent();
+    return settings.handle().paddedColumns().storedFilter(predicates).isPresent();
   }
 
   @Override
   public WriteBuilder overwrite(Predicate[] predicates) {
     Expression filter =
-        SparkFilters.convertAll(settings.handle().schema(), predicates)
-            .orElseThrow(() -> WriteErrors.cannotOverwriteBy(settings.handle().name(), predicates));
+        settings.handle().paddedColumns().storedFilter(predicates)
+ .orElseThrow(() -> WriteErrors.cannotOverwriteBy(settings.handle().name(), predicates));
     if (filter == Constant.TRUE && asksForDynamicOverwrite()) {
       return overwriteDynamicPartitions();
     }

@@ -4,6 +4,7 @@ import dev.tarn.format.expression.Term;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.spark.compat.Trees;
+import dev.tarn.spark.source.TableHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,8 @@ import org.apache.spark.sql.types.DataTypes;
 
 /** A part of a MERGE's condition that equates a target column with a value of the source. */
 record MergeKey(Term column, Expression sourceValue, boolean nullMatches) {
-  static List<MergeKey> findIn(Join join, LogicalPlan target, LogicalPlan source, Schema schema) {
+  static List<MergeKey> findIn(Join join, LogicalPlan target, LogicalPlan source, TableHandle table) {
+    Schema schema = table.schema();
     List<MergeKey> keys = new ArrayList<>();
     for (Expression part : Trees.list(join.splitConjunctivePredicates(join.condition().get()))) {
       if (part instanceof EqualTo || part instanceof EqualNullSafe) {
@@ -33,6 +35,7 @@ record MergeKey(Term column, Expression sourceValue, boolean nullMatches) {
           fieldOf(withoutWidening(column), schema)
               .filter(field -> KeyValues.canHold(field.type()))
               .map(field -> Term.of(schema, field.id()))
+              .filter(term -> !table.paddedColumns().contains(term))
               .ifPresent(
                   term -> keys.add(new MergeKey(term, value, part instanceof EqualNullSafe)));
         }

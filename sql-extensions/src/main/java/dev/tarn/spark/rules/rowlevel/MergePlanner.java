@@ -61,7 +61,7 @@ final class MergePlanner implements AutoCloseable {
   LogicalPlan plan(TargetReads reads) {
     LogicalPlan source = insertOnly ? join.left() : join.right();
     LogicalPlan target = insertOnly ? join.right() : join.left();
-    List<MergeKey> keys = MergeKey.findIn(join, target, source, change.handle().schema());
+    List<MergeKey> keys = MergeKey.findIn(join, target, source, change.handle());
     // WHEN NOT MATCHED BY SOURCE is about exactly the rows that pruning would leave out.
     List<MergeKey> pruning = is(LeftOuter$.MODULE$) || is(FullOuter$.MODULE$) ? List.of() : keys;
     List<Attribute> columns = Trees.list(source.output()).stream().filter(this::isUsed).toList();
