@@ -17,6 +17,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.expressions.VariableReference;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.View;
@@ -42,6 +43,9 @@ record ViewQuery(Schema schema, ViewVersion version) {
             view,
             "it reads the temporary view %s. Make that a table or a permanent view first"
                 .formatted(used.desc().identifier().table()));
+      }
+      if (node.expressions().exists(each -> each.exists(VariableReference.class::isInstance))) {
+        throw refused(view, "it reads a variable of this session. Write the value out");
       }
       if (node instanceof View used && used.desc().identifier().equals(self)) {
         throw refused(view, "it would be recursive, since its query reads the view itself");
