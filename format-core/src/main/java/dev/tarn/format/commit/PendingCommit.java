@@ -5,6 +5,7 @@ import dev.tarn.format.catalog.Table;
 import dev.tarn.format.error.TarnException;
 import dev.tarn.format.metadata.Change;
 import dev.tarn.format.metadata.Snapshot;
+import dev.tarn.format.metadata.TableMetadata;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +59,18 @@ final class PendingCommit {
   private List<Change> attempt(Table base) {
     List<Change> changes =
         operation.changesFrom(new Attempt(base, System.currentTimeMillis(), workspace));
+    // A transaction's changes pass through here again when it publishes them.
+    if (!catalog.isProvisional()) {
+      TableMetadata table = base.metadata();
+      changes = SharedMarkers.sharing(table, BranchMarkers.following(table, changes));
+    }
     snapshot = null;
     for (Change change : changes) {
       if (change instanceof Change.AddSnapshot add) {
         snapshot = add.snapshot();
       }
     }
-    // A transaction's changes pass through here again when it publishes them.
-    return catalog.isProvisional() ? changes : BranchMarkers.following(base.metadata(), changes);
+    return changes;
   }
 
   void landedIn(Table table) {

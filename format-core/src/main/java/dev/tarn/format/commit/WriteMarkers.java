@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each of Tarn's snapshots lists them all in its summary. So they belong to a branch, outlive
  * the expiry of older snapshots, and go back with a rollback. Other engines' snapshots list none.
  * When Tarn expires the parent of one, a table property lists them for it; when another engine
- * does, they are found in {@link BranchMarkers}.
+ * does, they are found in {@link BranchMarkers}. A long list is shortened by {@link SharedMarkers}.
  */
 public final class WriteMarkers {
   /** The summary's key, whose value is a JSON object from application to version. */
@@ -54,6 +54,7 @@ public final class WriteMarkers {
       String listed = summary.getOrDefault(KEY, table.properties().get(propertyOf(ancestor)));
       if (listed != null) {
         addAll(listed, markers);
+        addAll(SharedMarkers.of(table, ancestor), markers);
         break;
       }
       if (ancestor.parentId() != null && table.parentOf(ancestor).isEmpty()) {
@@ -109,9 +110,9 @@ public final class WriteMarkers {
                     && property.getValue().contains(application));
   }
 
-  /** The markers in a snapshot's own summary. */
-  static Map<String, Long> listedBy(Snapshot snapshot) {
-    Map<String, Long> markers = new TreeMap<>();
+  /** The markers in a snapshot's own summary, and in the shared list that it names. */
+  static Map<String, Long> listedBy(TableMetadata table, Snapshot snapshot) {
+    Map<String, Long> markers = new TreeMap<>(SharedMarkers.of(table, snapshot));
     addAll(snapshot.summary().getOrDefault(KEY, NONE), markers);
     return markers;
   }

@@ -52,4 +52,21 @@ public record Snapshot(
   public String operation() {
     return summary.getOrDefault(OPERATION, OVERWRITE);
   }
+
+  /** The same snapshot, whose summary has these entries too, or in place of its own. */
+  public Snapshot annotated(Map<String, String> entries) {
+    Map<String, String> all = new LinkedHashMap<>(summary);
+    all.putAll(entries);
+    return new Snapshot(
+        id,
+        parentId,
+        sequenceNumber,
+        timestampMillis,
+        all,
+        manifestList,
+        manifests,
+        schemaId,
+        firstRowId,
+        addedRows);
+  }
 }

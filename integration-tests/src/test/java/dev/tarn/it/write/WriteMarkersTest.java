@@ -3,6 +3,7 @@ package dev.tarn.it.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.it.Lake;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Repeated writes, where a script cannot show them. */
@@ -57,6 +58,37 @@ class WriteMarkersTest {
       lake.run("BEGIN TRANSACTION", "INSERT INTO t VALUES (1)", "UPDATE t SET n = n + 1", "COMMIT");
     }
     assertThat(lake.rows("SELECT n FROM t")).containsExactly("2");
+  }
+
+  @Test
+  void ofManyRunsStayOutOfEachSummaryAndAreNeverForgotten() {
+    String table = lake.namespace() + ".t";
+    lake.run("CREATE TABLE t (n INT)");
+    IntStream.rangeClosed(1, 20).forEach(this::insertAsRun);
+    lake.run("ALTER TABLE t CREATE TAG early");
+    IntStream.rangeClosed(21, 36).forEach(this::insertAsRun);
+    String longest = "SELECT max(size(json_object_keys(summary['tarn.txn']))) FROM %s.snapshots";
+    assertThat(lake.value(longest.formatted(table))).isEqualTo("16");
+
+    lake.iceberg()
+        .run("CALL system.expire_snapshots('%s', TIMESTAMP '2999-01-01', 1)".formatted(table));
+    IntStream.of(1, 19, 34, 36).forEach(this::insertAsRun);
+    assertThat(lake.value("SELECT count(*) FROM t")).isEqualTo("36");
+
+    lake.run(
+        "RESTORE TABLE t TO VERSION AS OF 'early'",
+        "ALTER TABLE t DROP TAG early",
+        "CALL expire_snapshots('t', current_timestamp(), retain_last => 1)");
+    IntStream.of(1, 19, 21, 36, 21).forEach(this::insertAsRun);
+    assertThat(lake.value("SELECT count(*), count(DISTINCT n) FROM t")).isEqualTo("22 | 22");
+    assertThat(lake.iceberg().rows("SHOW TBLPROPERTIES t"))
+        .filteredOn(property -> property.startsWith("tarn.txn.shared."))
+        .hasSize(1);
+  }
+
+  private void insertAsRun(int run) {
+    lake.run(
+        "INSERT INTO t WITH (txnAppId = 'run%d', txnVersion = 0) VALUES (%1$d)".formatted(run));
   }
 
   private void insert(String table, int version) {
