@@ -142,7 +142,7 @@ final class SourceListing {
 
   private FileFormat formatOf(CatalogTable table, Option<String> serde) {
     String provider = table.provider().getOrElse(() -> "hive");
-    boolean transactional = table.properties().get("transactional").contains("true");
+    boolean transactional = table.properties().get("transactional").exists(Boolean::parseBoolean);
     return formatIn(provider.equalsIgnoreCase("hive") ? serde.getOrElse(() -> "") : provider)
         .filter(format -> !transactional)
         .orElseThrow(
