@@ -172,7 +172,7 @@ public class TarnSessionCatalog extends TarnCatalog implements CatalogExtension 
       return;
     }
     TableName target = renamed(TableLoader.nameOf(from), TableLoader.nameOf(to));
-    checkNameIsUsable(Identifier.of(target.namespace().toArray(String[]::new), target.name()));
+    checkNameIsUsable(TableLoader.identifierOf(target));
     checkMayLeave(TableLoader.nameOf(from), target);
     super.renameTable(from, to);
   }

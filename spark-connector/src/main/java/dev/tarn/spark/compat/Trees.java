@@ -5,6 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import scala.Product;
 import scala.collection.immutable.Seq;
@@ -25,6 +29,16 @@ public final class Trees {
 
   public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
     return scala.collection.immutable.Map.from(CollectionConverters.asScala(entries));
+  }
+
+  /** What a column of a projection computes, without the name that it is given. */
+  public static Expression unaliased(NamedExpression column) {
+    return column instanceof Alias alias ? alias.child() : (Expression) column;
+  }
+
+  /** The columns of a projection, as the operators above it know them. */
+  public static Seq<Attribute> attributes(Seq<NamedExpression> columns) {
+    return seq(list(columns).stream().map(NamedExpression::toAttribute).toList());
   }
 
   /** Rewrites each node after its children. A rewritten node takes over the old one's tags. */

@@ -28,6 +28,7 @@ import dev.tarn.spark.convert.TypesFromSpark;
 import dev.tarn.spark.source.SnapshotOptions;
 import dev.tarn.spark.source.SparkCatalogOptions;
 import dev.tarn.spark.source.TableHandle;
+import dev.tarn.spark.source.WriteOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -138,7 +139,7 @@ public final class NewTable {
 
   private static void checkReplaceable(TableMetadata base, Map<String, String> given) {
     if (SnapshotOptions.wapBranch().isPresent()
-        || !SQLConf.get().getConfString("spark.wap.id", "").isBlank()) {
+        || !SQLConf.get().getConfString(WriteOptions.WAP_ID.name(), "").isBlank()) {
       throw new TarnException(
           ErrorCode.INVALID_ARGUMENT,
           "Replacing a table empties its main branch at once, so it cannot be audited first. Unset"

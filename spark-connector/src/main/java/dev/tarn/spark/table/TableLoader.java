@@ -47,6 +47,10 @@ public record TableLoader(String catalogName, Catalog catalog) {
     return new TableName(List.of(identifier.namespace()), identifier.name());
   }
 
+  public static Identifier identifierOf(TableName name) {
+    return Identifier.of(name.namespace().toArray(String[]::new), name.name());
+  }
+
   /**
    * Loads what the name means, at the snapshot that {@code travel} picks. A real table always wins
    * over the other meanings.

@@ -47,7 +47,7 @@ public record CatalogName(TarnCatalog catalog, TableName name) {
   }
 
   public Identifier identifier() {
-    return Identifier.of(name.namespace().toArray(String[]::new), name.name());
+    return TableLoader.identifierOf(name);
   }
 
   /** The catalog's name, then the namespace's levels, then the name itself. */

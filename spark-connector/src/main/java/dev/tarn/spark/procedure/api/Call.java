@@ -12,6 +12,7 @@ import dev.tarn.format.settings.Setting;
 import dev.tarn.spark.convert.SparkTransforms;
 import dev.tarn.spark.source.StatementSummary;
 import dev.tarn.spark.source.TableHandle;
+import dev.tarn.spark.table.TableLoader;
 import dev.tarn.spark.table.TarnTable;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -23,7 +24,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
-import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +130,7 @@ public final class Call {
   /** Loads a table as a query would, so the name may end in a branch or tag. */
   public TableHandle load(TableName name) {
     try {
-      if (sparkCatalog.loadTable(identifier(name)) instanceof TarnTable loaded) {
+      if (sparkCatalog.loadTable(TableLoader.identifierOf(name)) instanceof TarnTable loaded) {
         loadedTables.add(loaded.handle().table().name());
         return loaded.handle();
       }
@@ -147,7 +147,7 @@ public final class Call {
   /** Whether a table of the catalog is one that Tarn can change, and not one read in place. */
   public boolean isOwn(TableName name) {
     try {
-      return sparkCatalog.loadTable(identifier(name)) instanceof TarnTable;
+      return sparkCatalog.loadTable(TableLoader.identifierOf(name)) instanceof TarnTable;
     } catch (NoSuchTableException droppedMeanwhile) {
       return false;
     }
@@ -182,10 +182,6 @@ public final class Call {
       // A procedure that fails may have committed some of its work.
       refreshCachedTables();
     }
-  }
-
-  private static Identifier identifier(TableName name) {
-    return Identifier.of(name.namespace().toArray(String[]::new), name.name());
   }
 
   private void refreshCachedTables() {

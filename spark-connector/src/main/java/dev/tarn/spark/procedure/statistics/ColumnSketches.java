@@ -10,17 +10,16 @@ import dev.tarn.format.read.Vectors;
 import dev.tarn.format.scan.DistinctCounts;
 import dev.tarn.format.scan.ScanTask;
 import dev.tarn.format.scan.TableScan;
-import dev.tarn.format.scan.TaskPacker;
 import dev.tarn.format.scan.TaskReader;
 import dev.tarn.format.schema.Field;
 import dev.tarn.format.schema.Schema;
 import dev.tarn.format.schema.Type;
 import dev.tarn.format.schema.Values;
-import dev.tarn.format.settings.ReadProperties;
 import dev.tarn.format.storage.Locations;
 import dev.tarn.parquet.vector.Batch;
 import dev.tarn.parquet.vector.BatchSource;
 import dev.tarn.spark.job.Parcel;
+import dev.tarn.spark.source.Splitting;
 import dev.tarn.spark.source.TableHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,13 +82,8 @@ public final class ColumnSketches {
       SparkSession spark, TableHandle table, Snapshot snapshot, List<Field> columns) {
     Schema projection = Schema.of(columns);
     TaskReader reader = TaskReader.of(table.storage(), table.metadata(), projection);
-    Map<String, String> properties = table.metadata().properties();
     List<List<ScanTask>> groups =
-        new TaskPacker(
-                spark.sparkContext().defaultParallelism(),
-                ReadProperties.SPLIT_SIZE_BYTES.from(properties),
-                ReadProperties.OPEN_FILE_COST_BYTES.from(properties),
-                1)
+ Splitting.packer(table, Map.of(), 1)
             .pack(TableScan.of(table.storage(), table.metadata(), snapshot).plan().tasks());
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     return Parcel.spread(context, groups, Math.max(1, groups.size()))

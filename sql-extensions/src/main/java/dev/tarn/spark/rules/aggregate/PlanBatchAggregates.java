@@ -77,7 +77,7 @@ public final class PlanBatchAggregates extends ColumnarRule {
         Trees.list(aggregate.groupingExpressions()).stream()
             .map(
                 key ->
-                    inlined(key instanceof Alias alias ? alias.child() : (Expression) key, aliases))
+                    inlined(Trees.unaliased(key), aliases))
             .toList();
     List<Expression> functions =
         Trees.list(aggregate.aggregateExpressions()).stream()

@@ -144,7 +144,7 @@ public final class TotalsExec extends UnaryPlanNode {
 
   @Override
   public Seq<Attribute> output() {
-    return Trees.seq(Trees.list(results).stream().map(NamedExpression::toAttribute).toList());
+    return Trees.attributes(results);
   }
 
   @Override

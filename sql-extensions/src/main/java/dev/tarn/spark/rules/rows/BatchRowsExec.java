@@ -9,7 +9,6 @@ import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -44,7 +43,7 @@ public final class BatchRowsExec extends UnaryPlanNode {
   private List<Expression> bound() {
     return Bindings.bound(
         Trees.list(columns).stream()
-            .map(column -> column instanceof Alias alias ? alias.child() : (Expression) column)
+            .map(Trees::unaliased)
             .toList(),
         Trees.list(child.output()));
   }
@@ -76,7 +75,7 @@ public final class BatchRowsExec extends UnaryPlanNode {
 
   @Override
   public Seq<Attribute> output() {
-    return Trees.seq(Trees.list(columns).stream().map(NamedExpression::toAttribute).toList());
+    return Trees.attributes(columns);
   }
 
   @Override

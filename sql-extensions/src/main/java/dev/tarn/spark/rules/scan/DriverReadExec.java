@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -77,7 +76,7 @@ public final class DriverReadExec extends UnaryPlanNode {
     BatchScanExec scan = (BatchScanExec) node;
     List<Expression> columns = new ArrayList<>();
     for (NamedExpression each : picked == null ? Trees.list(scan.output()) : picked) {
-      Attribute column = (Attribute) (each instanceof Alias alias ? alias.child() : each);
+      Attribute column = (Attribute) Trees.unaliased(each);
       columns.add(new BoundReference(Lineage.ordinalOf(scan, column), column.dataType(), true));
     }
     AtomicLong resultBytes = new AtomicLong();

@@ -3,7 +3,6 @@ package dev.tarn.spark.rules.scan;
 import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.scan.ScanRequest;
 import dev.tarn.spark.scan.TarnScan;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -45,7 +44,7 @@ final class Lineage {
   private static @Nullable Attribute definition(Seq<NamedExpression> outputs, Attribute column) {
     for (NamedExpression output : Trees.list(outputs)) {
       if (output.exprId().equals(column.exprId())) {
-        return columnOf(output instanceof Alias alias ? alias.child() : (Expression) output);
+        return columnOf(Trees.unaliased(output));
       }
     }
     return null;

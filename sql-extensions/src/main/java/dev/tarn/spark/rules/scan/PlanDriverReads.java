@@ -1,9 +1,9 @@
 package dev.tarn.spark.rules.scan;
 
 import dev.tarn.format.expression.Expressions;
+import dev.tarn.spark.compat.Trees;
 import dev.tarn.spark.scan.TarnScan;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -67,6 +67,6 @@ final class PlanDriverReads extends ColumnarRule {
   private static boolean picksColumns(ProjectExec project) {
     return project
         .projectList()
-        .forall(each -> (each instanceof Alias alias ? alias.child() : each) instanceof Attribute);
+        .forall(each -> Trees.unaliased(each) instanceof Attribute);
   }
 }

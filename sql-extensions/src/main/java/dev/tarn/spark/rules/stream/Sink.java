@@ -5,6 +5,7 @@ import dev.tarn.format.metadata.TableName;
 import dev.tarn.spark.compat.WritePlans;
 import dev.tarn.spark.source.TableHandle;
 import dev.tarn.spark.table.EvolvingCatalog;
+import dev.tarn.spark.table.TableLoader;
 import dev.tarn.spark.table.TarnTable;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +15,6 @@ import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.CatalogV2Util;
-import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -52,7 +52,7 @@ record Sink(SparkSession session, TableHandle table, Map<String, String> options
     return DataSourceV2Relation.create(
         table,
         Option.<CatalogPlugin>apply(new EvolvingCatalog(table.handle())),
-        Option.apply(Identifier.of(name.namespace().toArray(String[]::new), name.name())));
+        Option.apply(TableLoader.identifierOf(name)));
   }
 
   /** Does to rows what an append by name would. */

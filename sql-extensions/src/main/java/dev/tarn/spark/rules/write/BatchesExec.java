@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -47,10 +46,6 @@ public final class BatchesExec extends UnaryPlanNode {
     }
   }
 
-  static Expression unaliased(NamedExpression column) {
-    return column instanceof Alias alias ? alias.child() : (Expression) column;
-  }
-
   /** Where most columns are computed, Spark's generated code does better. */
   boolean isWorthwhile() {
     return 2 * toRows().computed().size() <= columns.size();
@@ -70,7 +65,7 @@ public final class BatchesExec extends UnaryPlanNode {
 
   @Override
   public Seq<Attribute> output() {
-    return Trees.seq(Trees.list(columns).stream().map(NamedExpression::toAttribute).toList());
+    return Trees.attributes(columns);
   }
 
   @Override
@@ -88,10 +83,10 @@ public final class BatchesExec extends UnaryPlanNode {
     List<List<Integer>> paths = new ArrayList<>();
     List<Expression> computed = new ArrayList<>();
     for (NamedExpression column : Trees.list(columns)) {
-      List<Integer> path = pathOf(unaliased(column), available);
+      List<Integer> path = pathOf(Trees.unaliased(column), available);
       paths.add(path);
       if (path.isEmpty()) {
-        computed.add(unaliased(column));
+        computed.add(Trees.unaliased(column));
       }
     }
     return new ToRows(paths, Trees.seq(computed), child.output());

@@ -75,10 +75,10 @@ final class DirectWrites extends ColumnarRule {
     if (query instanceof ProjectExec project
         && project.child().nodeName().endsWith("OneRowRelation")) {
       List<NamedExpression> columns = Trees.list(project.projectList());
-      if (columns.stream().allMatch(column -> BatchesExec.unaliased(column) instanceof Literal)) {
+      if (columns.stream().allMatch(column -> Trees.unaliased(column) instanceof Literal)) {
         Object[] values =
             columns.stream()
-                .map(column -> ((Literal) BatchesExec.unaliased(column)).value())
+                .map(column -> ((Literal) Trees.unaliased(column)).value())
                 .toArray();
         return Optional.of(List.of(new GenericInternalRow(values)));
       }
