@@ -43,7 +43,7 @@ final class ExpandStars extends Rule<LogicalPlan> {
       return plan;
     }
     // Resolved apart, the two share no attribute even if they are the same table.
-    LogicalPlan target = Ahead.target(session, merge.targetTable());
+    LogicalPlan target = Ahead.apart(session, merge.targetTable());
     if (!(target.collectLeaves().head() instanceof DataSourceV2Relation relation
         && relation.table() instanceof TarnTable)) {
       return plan;

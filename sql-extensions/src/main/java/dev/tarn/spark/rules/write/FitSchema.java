@@ -85,7 +85,7 @@ final class FitSchema extends Rule<LogicalPlan> {
   }
 
   private LogicalPlan relationOf(LogicalPlan table) {
-    LogicalPlan found = Ahead.target(session, table);
+    LogicalPlan found = Ahead.apart(session, table);
     return found instanceof SubqueryAlias alias ? alias.child() : found;
   }
 

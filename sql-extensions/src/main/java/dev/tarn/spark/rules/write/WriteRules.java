@@ -9,6 +9,7 @@ public final class WriteRules {
 
   public static void addTo(SparkSessionExtensions extensions) {
     extensions.injectHintResolutionRule(FitSchema::new);
+    extensions.injectHintResolutionRule(KeepWriteOptions::new);
     extensions.injectPlannerStrategy(session -> new OverwriteReads());
     extensions.injectPlannerStrategy(session -> new SkipShuffle((SparkSession) session));
     extensions.injectColumnar(session -> new DirectWrites());
