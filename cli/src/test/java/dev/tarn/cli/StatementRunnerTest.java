@@ -60,7 +60,7 @@ class StatementRunnerTest {
   }
 
   @Test
-  void keepsSparksOwnCatalogOutOfTheWorkingFolder() {
+  void keepsSparksOwnCatalogOutOfTheWorkingFolder() throws Exception {
     String location = spark.catalog().getDatabase("spark_catalog.default").locationUri();
 
     assertThat(location).doesNotContain(Path.of("").toAbsolutePath().toString());

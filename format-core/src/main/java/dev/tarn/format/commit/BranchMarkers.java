@@ -62,7 +62,8 @@ record BranchMarkers(
           Snapshot head = made.or(() -> id.flatMap(base::snapshot)).orElse(null);
           Map<String, Long> before = of(base, branch).map(BranchMarkers::versions).orElse(Map.of());
           Map<String, Long> now =
-              made.map(snapshot -> WriteMarkers.listedBy(base, snapshot)).orElseGet(() -> WriteMarkers.at(base, head));
+              made.map(snapshot -> WriteMarkers.listedBy(base, snapshot))
+                  .orElseGet(() -> WriteMarkers.at(base, head));
           if (!now.equals(before) || (made.isEmpty() && !now.isEmpty())) {
             all.add(copying(branch, head, now));
           }

@@ -65,7 +65,8 @@ final class SortJob {
       partitionsOfSlices.addAll(Collections.nCopies(slices, groups.get(i).partition()));
     }
     JavaRDD<InternalRow> sorted = sort(orders, firstSlices, partitionsOfSlices.size());
-    List<NewFiles> outputs = WritingJob.collect(written(sorted, sorter, partitionsOfSlices), removal);
+    List<NewFiles> outputs =
+        WritingJob.collect(written(sorted, sorter, partitionsOfSlices), removal);
     List<RewrittenGroup> rewritten = new ArrayList<>();
     for (int i = 0; i < groups.size(); i++) {
       // When every row is deleted, Spark sees an empty shuffle and runs no task for any slice.
@@ -129,20 +130,18 @@ final class SortJob {
   }
 
   private static JavaRDD<NewFiles> written(
-      JavaRDD<InternalRow> sorted,
-      GroupSorter sorter,
-      List<@Nullable PartitionTuple> partitions) {
- return sorted.mapPartitionsWithIndex(
-            (slice, rows) -> {
-              try (SliceWriter writer = sorter.writer(partitions.get(slice))) {
-                RowBatcher batcher =
-                    new RowBatcher(new ShuffledRows(sorter.schema()).withKey(), writer::write);
-                rows.forEachRemaining(batcher::add);
-                batcher.flush();
-                return List.of(writer.finish()).iterator();
-              }
-            },
- false);
+      JavaRDD<InternalRow> sorted, GroupSorter sorter, List<@Nullable PartitionTuple> partitions) {
+    return sorted.mapPartitionsWithIndex(
+        (slice, rows) -> {
+          try (SliceWriter writer = sorter.writer(partitions.get(slice))) {
+            RowBatcher batcher =
+                new RowBatcher(new ShuffledRows(sorter.schema()).withKey(), writer::write);
+            rows.forEachRemaining(batcher::add);
+            batcher.flush();
+            return List.of(writer.finish()).iterator();
+          }
+        },
+        false);
   }
 
   private static long cost(Input input) {

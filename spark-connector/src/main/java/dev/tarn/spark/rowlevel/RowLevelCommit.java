@@ -115,8 +115,8 @@ final class RowLevelCommit implements DeltaBatchWrite {
                       losses,
                       loss -> loss.file().file().sizeBytes() + Packing.FILE_COST_BYTES)
                   .map(loss -> survivors.copy(loss.file(), loss.positions())),
- files -> UncommittedFiles.delete(storage, files))
- .forEach(copies::addAll);
+              files -> UncommittedFiles.delete(storage, files))
+          .forEach(copies::addAll);
     }
   }
 

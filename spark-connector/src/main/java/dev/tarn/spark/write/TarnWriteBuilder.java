@@ -38,8 +38,11 @@ public final class TarnWriteBuilder implements SupportsOverwriteV2, SupportsDyna
   @Override
   public WriteBuilder overwrite(Predicate[] predicates) {
     Expression filter =
-        settings.handle().paddedColumns().storedFilter(predicates)
- .orElseThrow(() -> WriteErrors.cannotOverwriteBy(settings.handle().name(), predicates));
+        settings
+            .handle()
+            .paddedColumns()
+            .storedFilter(predicates)
+            .orElseThrow(() -> WriteErrors.cannotOverwriteBy(settings.handle().name(), predicates));
     if (filter == Constant.TRUE && asksForDynamicOverwrite()) {
       return overwriteDynamicPartitions();
     }

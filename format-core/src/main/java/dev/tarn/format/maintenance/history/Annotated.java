@@ -11,7 +11,11 @@ public record Annotated(Operation operation, Map<String, String> entries) implem
   @Override
   public List<Change> changesFrom(Attempt attempt) {
     return operation.changesFrom(attempt).stream()
-        .map(change -> change instanceof Change.AddSnapshot add ? new Change.AddSnapshot(add.snapshot().annotated(entries)) : change)
+        .map(
+            change ->
+                change instanceof Change.AddSnapshot add
+                    ? new Change.AddSnapshot(add.snapshot().annotated(entries))
+                    : change)
         .toList();
   }
 }

@@ -44,6 +44,6 @@ public record AdoptionJob(SparkSession spark, int maxTasks, boolean skipsMissing
                     skips && !storage.exists(file.data().path())
                         ? Adoption.NOTHING
                         : adopter.adopt(file)),
- adoption -> UncommittedFiles.delete(storage, Adoption.copiesIn(List.of(adoption))));
+        adoption -> UncommittedFiles.delete(storage, Adoption.copiesIn(List.of(adoption))));
   }
 }

@@ -83,7 +83,7 @@ public final class ColumnSketches {
     Schema projection = Schema.of(columns);
     TaskReader reader = TaskReader.of(table.storage(), table.metadata(), projection);
     List<List<ScanTask>> groups =
- Splitting.packer(table, Map.of(), 1)
+        Splitting.packer(table, Map.of(), 1)
             .pack(TableScan.of(table.storage(), table.metadata(), snapshot).plan().tasks());
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     return Parcel.spread(context, groups, Math.max(1, groups.size()))

@@ -75,9 +75,7 @@ public final class PlanBatchAggregates extends ColumnarRule {
     }
     List<Expression> keys =
         Trees.list(aggregate.groupingExpressions()).stream()
-            .map(
-                key ->
-                    inlined(Trees.unaliased(key), aliases))
+            .map(key -> inlined(Trees.unaliased(key), aliases))
             .toList();
     List<Expression> functions =
         Trees.list(aggregate.aggregateExpressions()).stream()

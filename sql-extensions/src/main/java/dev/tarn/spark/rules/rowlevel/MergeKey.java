@@ -21,7 +21,8 @@ import org.apache.spark.sql.types.DataTypes;
 
 /** A part of a MERGE's condition that equates a target column with a value of the source. */
 record MergeKey(Term column, Expression sourceValue, boolean nullMatches) {
-  static List<MergeKey> findIn(Join join, LogicalPlan target, LogicalPlan source, TableHandle table) {
+  static List<MergeKey> findIn(
+      Join join, LogicalPlan target, LogicalPlan source, TableHandle table) {
     Schema schema = table.schema();
     List<MergeKey> keys = new ArrayList<>();
     for (Expression part : Trees.list(join.splitConjunctivePredicates(join.condition().get()))) {

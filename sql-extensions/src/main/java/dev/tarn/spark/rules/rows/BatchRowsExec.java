@@ -42,10 +42,7 @@ public final class BatchRowsExec extends UnaryPlanNode {
 
   private List<Expression> bound() {
     return Bindings.bound(
-        Trees.list(columns).stream()
-            .map(Trees::unaliased)
-            .toList(),
-        Trees.list(child.output()));
+        Trees.list(columns).stream().map(Trees::unaliased).toList(), Trees.list(child.output()));
   }
 
   @Override

@@ -65,8 +65,6 @@ final class PlanDriverReads extends ColumnarRule {
   }
 
   private static boolean picksColumns(ProjectExec project) {
-    return project
-        .projectList()
-        .forall(each -> Trees.unaliased(each) instanceof Attribute);
+    return project.projectList().forall(each -> Trees.unaliased(each) instanceof Attribute);
   }
 }

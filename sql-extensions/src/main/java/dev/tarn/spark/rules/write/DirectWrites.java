@@ -77,9 +77,7 @@ final class DirectWrites extends ColumnarRule {
       List<NamedExpression> columns = Trees.list(project.projectList());
       if (columns.stream().allMatch(column -> Trees.unaliased(column) instanceof Literal)) {
         Object[] values =
-            columns.stream()
-                .map(column -> ((Literal) Trees.unaliased(column)).value())
-                .toArray();
+            columns.stream().map(column -> ((Literal) Trees.unaliased(column)).value()).toArray();
         return Optional.of(List.of(new GenericInternalRow(values)));
       }
     }
