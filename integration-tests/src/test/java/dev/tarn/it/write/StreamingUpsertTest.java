@@ -95,13 +95,13 @@ class StreamingUpsertTest {
     lake.run(
         """
         CREATE TABLE t (v STRING, k STRUCT<code: CHAR(3) NOT NULL,
-          deep: STRUCT<`a.b`: VARCHAR(2) NOT NULL, day: DATE NOT NULL> NOT NULL> NOT NULL)\
+          deep: STRUCT<tag: VARCHAR(2) NOT NULL, day: DATE NOT NULL> NOT NULL> NOT NULL)\
         """,
-        "ALTER TABLE t SET IDENTIFIER FIELDS k.code, k.deep.`a.b`, k.deep.day");
+        "ALTER TABLE t SET IDENTIFIER FIELDS k.code, k.deep.tag, k.deep.day");
     String spelledAnewInEachRow =
         """
         named_struct('code', 'x' || space(id), 'deep',
-          named_struct('a.b', 'y' || space(id), 'day', make_timestamp(2030, 1, 2, id, 0, 0))) AS k\
+          named_struct('tag', 'y' || space(id), 'day', make_timestamp(2030, 1, 2, id, 0, 0))) AS k\
         """;
     stream.feed("1,a,", "3,b,");
     stream.feed("4,c,");

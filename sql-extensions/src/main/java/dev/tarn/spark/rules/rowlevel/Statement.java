@@ -80,12 +80,16 @@ final class Statement {
 
   void run() {
     TargetReads reads = new TargetReads(change.handle(), change::alsoRead, plan);
+    LogicalPlan padded =
+        change.command() == RowLevelOperation.Command.DELETE
+            ? plan
+            : PaddedTarget.in(plan, change.handle());
     if (change.command() == RowLevelOperation.Command.MERGE) {
-      try (MergePlanner merge = new MergePlanner(spark, change, plan)) {
+      try (MergePlanner merge = new MergePlanner(spark, change, padded)) {
         execute(merge.plan(reads), reads);
       }
     } else {
-      execute(plan, reads);
+      execute(padded, reads);
     }
   }
 
