@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
@@ -187,11 +188,13 @@ class ForeignLayoutTest {
   void findsTimestampsThatTheOldCalendarReorders(Instant wanted) throws IOException {
     Calendar julian = new GregorianCalendar(TimeZone.getTimeZone("UTC"));
     julian.clear();
-    julian.set(1000, Calendar.FEBRUARY, 29, 23, 0);
+    julian.set(1000, Calendar.FEBRUARY, 29, 22, 0);
     long millis = julian.getTimeInMillis();
     write(
         "required int64 x (TIMESTAMP_MILLIS);",
-        List.of(row -> row.add(0, millis), row -> row.add(0, millis + 2 * 3_600_000)));
+        LongStream.range(0, 5)
+            .<Consumer<Group>>mapToObj(hour -> row -> row.add(0, millis + hour * 3_600_000))
+            .toList());
     editFooter(
         footer -> {
           footer.addToKey_value_metadata(new KeyValue("org.apache.spark.version").setValue("2.4"));

@@ -134,7 +134,7 @@ class ExtractionsTest {
     LAKE.run(
         """
         CREATE TABLE skewed AS
-        SELECT if(id = 0, map(1, array_repeat(true, 600000)), map()) AS m FROM range(0, 4096, 1, 1)\
+        SELECT if(id = 0, map(1, array_repeat(true, 9000000)), map()) AS m FROM range(0, 256, 1, 1)\
         """);
 
     Dataset<Row> rows = BATCHED.spark().sql("SELECT count(m[1][0]) FROM skewed");
