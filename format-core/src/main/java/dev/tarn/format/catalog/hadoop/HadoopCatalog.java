@@ -19,6 +19,7 @@ import dev.tarn.format.metadata.TableName;
 import dev.tarn.format.storage.FileInfo;
 import dev.tarn.format.storage.Locations;
 import dev.tarn.format.storage.Storage;
+import dev.tarn.format.storage.StorageErrors;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -151,7 +152,36 @@ public final class HadoopCatalog implements Catalog {
       throw CatalogErrors.notDropped(dropped);
     }
     TableMetadata last = loadDropped(dropped).metadata();
-    return createFrom(dropped.name(), last.next(List.of(), dropped.metadataLocation()));
+    try {
+      return createFrom(dropped.name(), last.next(List.of(), dropped.metadataLocation()));
+    } finally {
+      yieldToPurge(dropped);
+    }
+  }
+
+  /** A purge empties the last version and then looks for a live table; UNDROP does the reverse. */
+  private void yieldToPurge(DroppedTable dropped) {
+    if (isEmptied(dropped.metadataLocation())
+        && find(dropped.name()).filter(live -> directlyFollows(live, dropped)).isPresent()) {
+      drop(dropped.name()).ifPresent(this::forget);
+      throw CatalogErrors.notDropped(dropped);
+    }
+  }
+
+  private boolean isEmptied(String versionFile) {
+    try {
+      return storage.info(versionFile).lengthBytes() == 0;
+    } catch (TarnException e) {
+      return StorageErrors.isMissing(e);
+    }
+  }
+
+  /** Later commits would have emptied the dropped version by themselves. */
+  private static boolean directlyFollows(Table live, DroppedTable dropped) {
+    return live.metadata().metadataLog().stream()
+        .reduce((earlier, later) -> later)
+        .filter(previous -> previous.metadataFile().equals(dropped.metadataLocation()))
+        .isPresent();
   }
 
   @Override
