@@ -54,6 +54,11 @@ public final class Attempt {
     return new Attempt(table.withMetadata(base().apply(changes)), nowMillis, workspace);
   }
 
+  /** Notes a file of this attempt, which is deleted unless the attempt lands. */
+  public void wrote(String path) {
+    workspace.uses(path);
+  }
+
   Workspace workspace() {
     return workspace;
   }

@@ -82,9 +82,11 @@ public record Restore(AsOf target, String branch) implements Operation {
     Snapshot head = attempt.base().head(branch).or(attempt.base()::currentSnapshot).orElse(null);
     FileDifference difference =
         FileDifference.between(new Manifests(attempt.storage(), attempt.base()), head, snapshot);
+    OldDeleteFiles old = new OldDeleteFiles(attempt, difference.gainedFiles());
     FileChange change =
         FileChange.builder(FileChange.Intent.MODIFY)
-            .reinstate(difference.gained())
+            .reinstate(difference.gained().stream().filter(e -> !old.contains(e.file())).toList())
+            .add(old.writeVectorsFor(snapshot))
             .remove(difference.lostFiles())
             .branch(branch)
             .basedOn(head)
