@@ -6,6 +6,9 @@ channels:
 dependencies:
   - python=3.13
   - pyspark=4.1.2
+  - grpcio
+  - grpcio-status
+  - googleapis-common-protos
   - pyiceberg
   - pyarrow
   - sqlalchemy

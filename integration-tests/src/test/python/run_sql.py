@@ -1,4 +1,4 @@
-"""Runs the statements of SQL files in the PySpark that spark-submit configured, and prints rows."""
+"""Runs the statements of SQL files in the Spark of spark-submit or SPARK_REMOTE; prints rows."""
 
 import re
 import sys

@@ -53,13 +53,9 @@ class SparkVersionsTest {
   @Test
   void sparkConnectOnJava21() throws IOException {
     List<Object> options = withTarn();
-    for (String setting :
-        List.of(
-            "spark.plugins=org.apache.spark.sql.connect.SparkConnectPlugin",
-            "spark.connect.grpc.binding.address=" + Server.HOST,
-            "spark.connect.grpc.binding.port=" + Server.freePort())) {
-      options.addAll(List.of("--conf", setting));
-    }
+    options.addAll(
+        List.of("--conf", "spark.plugins=org.apache.spark.sql.connect.SparkConnectPlugin"));
+    options.addAll(ConnectServer.listeningOn(Server.freePort()));
 
     assertThat(submit("java21", Jvm.sparkJars(), options).output())
         .contains("Java 21, org.apache.spark.sql.connect.SparkSession");

@@ -46,6 +46,21 @@ class StockSparkTest {
   }
 
   @Test
+  void aPythonClientRunsTheMedallionJobThroughSparkConnect() throws Exception {
+    try (ConnectServer server = new ConnectServer()) {
+      Program client =
+          new Program(
+                  folder,
+                  List.of(
+                      "python", SCRIPTS.resolve("run_sql.py"), NOTEBOOKS.resolve("medallion.sql")))
+              .variable("SPARK_REMOTE", server.url());
+
+      assertThat(client.output())
+          .contains("after the rollback | 4\n", "gold | 2026-04 | Visby | 1 | 90.00\n");
+    }
+  }
+
+  @Test
   void theNotebooksRun() throws Exception {
     assertThat(run(List.of("python", SCRIPTS.resolve("run_notebooks.py"), NOTEBOOKS), ""))
         .contains("files: 2 of 12", "a chart", "Do not VACUUM");
