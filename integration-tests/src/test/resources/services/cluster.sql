@@ -2,8 +2,17 @@
 INSERT INTO silver
   SELECT id, 'Oulu', date_add(DATE'2026-05-01', int(id % 60)), 1 FROM range(100, 20100, 1, 2);
 
--- The executor dies after the join, and takes its share of the source and of the shuffles along.
+-- One task of each statement waits near its end for its speculative twin, and then the two race.
+CREATE TABLE raced (id BIGINT, n INT);
+INSERT INTO raced SELECT id, await_twin(1, 'insert', id = 3999) FROM range(0, 4000, 1, 2);
 SET spark.sql.adaptive.coalescePartitions.enabled = false;
+MERGE INTO raced USING (SELECT id FROM range(2000, 6000, 1, 2)) AS late ON raced.id = late.id
+  WHEN MATCHED THEN UPDATE SET n = await_twin(n + 1, 'merge', late.id = 3999)
+  WHEN NOT MATCHED THEN INSERT (id, n) VALUES (late.id, 5)
+  WHEN NOT MATCHED BY SOURCE AND raced.id < 1000 THEN DELETE;
+SELECT 'raced', count(*), count(DISTINCT id), sum(n) FROM raced;
+
+-- The executor dies after the join, and takes its share of the source and of the shuffles along.
 MERGE INTO silver USING (SELECT int(id) AS id FROM range(10100, 30100, 1, 4)) AS late
   ON silver.id = late.id
   WHEN MATCHED AND late.id % 10 = 0 THEN DELETE

@@ -32,7 +32,7 @@ class DeployedSparkTest {
    * Only vended keys open S3, and hadoop-aws is among Spark's jars, from where it cannot see ours.
    */
   @Test
-  void aClusterRunsTheMedallionJobAndLosesAnExecutorDuringAMerge(Minio minio) throws Exception {
+  void aClusterRunsTheMedallionJobSpeculatesAndLosesAnExecutor(Minio minio) throws Exception {
     try (RestServer rest = new RestServer(minio.options());
         Gateway gateway = new Gateway(rest, minio, minio.port(), Duration.ofHours(1));
         SparkCluster cluster = new SparkCluster()) {
@@ -57,7 +57,19 @@ class DeployedSparkTest {
               "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
               "scheduler.minRegisteredResourcesRatio",
               "1"));
-      command.add(TESTS.resolve("python/run_sql_with_kill.py"));
+      configure(
+          command,
+          "spark.speculation",
+          Map.of(
+              "",
+              "true",
+              ".quantile",
+              "0.5",
+              ".multiplier",
+              "1.5",
+              ".efficiency.enabled",
+              "false"));
+      command.add(TESTS.resolve("python/run_sql_with_mishaps.py"));
       command.add(Checkout.root().resolve("notebooks/medallion.sql"));
       command.add(TESTS.resolve("resources/services/cluster.sql"));
 
@@ -67,6 +79,7 @@ class DeployedSparkTest {
       assertThat(job.errors()).contains("Lost executor").doesNotContain(gateway.secrets());
       assertThat(job.output())
           .contains("gold | 2026-04 | Visby | 1 | 90.00\n")
+          .contains("raced | 5000 | 5000 | 15000\n")
           .contains(
               """
               merged | 1.00 | 10000 | 10000

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A standalone master, and one worker with room for two executors of one core each. */
+/**
+ * A standalone master, and two workers of one core each. They go by two names of the loopback
+ * address, since Spark makes a speculative attempt only on another host.
+ */
 public final class SparkCluster extends Server {
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
@@ -13,12 +16,13 @@ public final class SparkCluster extends Server {
           "SPARK_DAEMON_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
           "SPARK_MASTER_OPTS", "-Dspark.master.rest.enabled=false");
 
-  private Worker worker;
+  private final List<Worker> workers = new ArrayList<>();
 
   public SparkCluster() throws IOException, InterruptedException {
-    start(daemon("master.Master", port), ENVIRONMENT, () -> true);
+    start(daemon("master.Master", HOST, port), ENVIRONMENT, () -> true);
     try {
-      worker = new Worker(url());
+      workers.add(new Worker(HOST, url()));
+      workers.add(new Worker("localhost", url()));
     } catch (IllegalStateException e) {
       close();
       throw e;
@@ -31,19 +35,19 @@ public final class SparkCluster extends Server {
 
   @Override
   public void close() throws InterruptedException {
-    if (worker != null) {
+    for (Worker worker : workers) {
       worker.close();
     }
     super.close();
   }
 
-  private static List<String> daemon(String main, int port) {
+  private static List<String> daemon(String main, String host, int port) {
     return new ArrayList<>(
         List.of(
             program("spark-class").toString(),
             "org.apache.spark.deploy." + main,
             "--host",
-            HOST,
+            host,
             "--port",
             String.valueOf(port),
             "--webui-port",
@@ -51,10 +55,10 @@ public final class SparkCluster extends Server {
   }
 
   private static final class Worker extends Server {
-    Worker(String master) throws IOException, InterruptedException {
-      List<String> command = daemon("worker.Worker", port);
+    Worker(String host, String master) throws IOException, InterruptedException {
+      List<String> command = daemon("worker.Worker", host, port);
       command.addAll(
-          List.of("--cores", "2", "--memory", "2g", "--work-dir", folder.toString(), master));
+          List.of("--cores", "1", "--memory", "1g", "--work-dir", folder.toString(), master));
       start(command, ENVIRONMENT, () -> true);
     }
   }
