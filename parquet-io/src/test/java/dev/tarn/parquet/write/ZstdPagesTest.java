@@ -29,4 +29,36 @@ class ZstdPagesTest {
       }
     }
   }
+
+  @Test
+  void pagesAreLeftAsTheyAreOnlyWhileCompressionSavesLittle() {
+    byte[] noise = randomBytesBelow(256);
+    for (int i = 0; i < noise.length; i += Double.BYTES) {
+      noise[i] = 0x40;
+    }
+    byte[] digits = randomBytesBelow(16);
+    Object column = new Object();
+    try (ZstdPages pages = new ZstdPages(null)) {
+      assertThat(pages.compress(noise, noise.length, column)).hasSizeLessThan(noise.length);
+
+      byte[] stored = pages.compress(noise, noise.length, column);
+      assertThat(stored).hasSizeGreaterThan(noise.length);
+      assertThat(Zstd.decompress(stored, noise.length)).isEqualTo(noise);
+
+      for (int page = 0; page < 8; page++) {
+        pages.compress(digits, digits.length, column);
+      }
+      assertThat(pages.compress(digits, digits.length, column))
+          .hasSizeLessThan(digits.length * 6 / 10);
+    }
+  }
+
+  private static byte[] randomBytesBelow(int bound) {
+    Random random = new Random(1);
+    byte[] bytes = new byte[100_000];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) random.nextInt(bound);
+    }
+    return bytes;
+  }
 }
