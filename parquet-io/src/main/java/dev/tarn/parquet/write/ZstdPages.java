@@ -1,9 +1,9 @@
 package dev.tarn.parquet.write;
 
-import java.util.EnumMap;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>On encoded pages, level 1 comes within a few percent of level 3 in much less time. The
  * exception is text of short words, whose repeats it misses. So unless a level is given, each
- * column now and then tries a search for shorter repeats, and keeps it for as long as it pays.
- * And where compression saves little, as on random doubles, it leaves out the entropy coding, which
- * is most of the cost of reading such a page.
+ * column now and then tries a search for shorter repeats, and keeps it for as long as it pays. And
+ * where compression saves little, as on random doubles, it leaves out the entropy coding, which is
+ * most of the cost of reading such a page.
  */
 final class ZstdPages implements AutoCloseable {
   private static final int SHORT_MATCH_BYTES = 5;

@@ -9,7 +9,6 @@ import dev.tarn.spark.vector.BatchView;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +82,6 @@ final class ConditionTest implements Computed.Test {
   }
 
   private byte verdictOn(int row) {
-    UnsafeRow value = condition.valueAt(row);
-    return (byte) (!value.isNullAt(0) && value.getBoolean(0) ? 1 : 0);
+    return (byte) (condition.holdsAt(row) ? 1 : 0);
   }
 }

@@ -9,9 +9,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Predicate$;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -29,16 +30,16 @@ public final class RowEvaluator {
   private final List<Extraction> extractions = new ArrayList<>();
   private final List<StructField> extracted = new ArrayList<>();
   private final BatchView extractedView;
-  private final Supplier<UnsafeProjection> ofExtended;
-  private final Supplier<UnsafeProjection> ofPlain;
+  private final Compiled ofExtended;
+  private final Compiled ofPlain;
   private ColumnarBatch rows = new ColumnarBatch(new ColumnVector[0]);
-  private Supplier<UnsafeProjection> projection;
+  private Compiled code;
 
   /** The expression is bound to batches of {@code columnCount} columns. */
   public RowEvaluator(Expression expression, int columnCount) {
-    this.ofPlain = compiledOnDemand(expression);
-    this.ofExtended = compiledOnDemand(withExtracted(expression, columnCount));
-    this.projection = ofPlain;
+    this.ofPlain = new Compiled(expression);
+    this.ofExtended = new Compiled(withExtracted(expression, columnCount));
+    this.code = ofPlain;
     StructType types = new StructType(extracted.toArray(StructField[]::new));
     this.extractedView = new BatchView(TypesFromSpark.schema(types).fields(), types);
   }
@@ -52,12 +53,17 @@ public final class RowEvaluator {
   public void show(ColumnarBatch batch) {
     ColumnarBatch extended = extractions.isEmpty() ? null : extend(batch);
     rows = extended == null ? batch : extended;
-    projection = extended == null ? ofPlain : ofExtended;
+    code = extended == null ? ofPlain : ofExtended;
   }
 
   /** A row whose one field is the expression's value, valid until the next call. */
   public UnsafeRow valueAt(int row) {
-    return projection.get().apply(rows.getRow(row));
+    return code.projection().apply(rows.getRow(row));
+  }
+
+  /** Whether a condition is true of a row. This is quicker than asking for its value. */
+  public boolean holdsAt(int row) {
+    return code.predicate().eval(rows.getRow(row));
   }
 
   /** Null if an extraction fails, since that may be in a branch that its row does not take. */
@@ -85,18 +91,32 @@ public final class RowEvaluator {
     return new BoundReference(columnCount + extracted.size() - 1, part.dataType(), true);
   }
 
-  private static Supplier<UnsafeProjection> compiledOnDemand(Expression expression) {
-    return new Supplier<>() {
-      private @Nullable UnsafeProjection compiled;
+  /** An expression's generated code, in each form once it is asked for. */
+  private static final class Compiled {
+    private final Expression expression;
+    private @Nullable UnsafeProjection projection;
+    private @Nullable BasePredicate predicate;
 
-      @Override
-      public UnsafeProjection get() {
-        if (compiled == null) {
-          Expression own = expression.freshCopyIfContainsStatefulExpression();
-          compiled = UnsafeProjection.create(Trees.seq(List.of(own)));
-        }
-        return compiled;
+    Compiled(Expression expression) {
+      this.expression = expression;
+    }
+
+    UnsafeProjection projection() {
+      if (projection == null) {
+        projection = UnsafeProjection.create(Trees.seq(List.of(ownCopy())));
       }
-    };
+      return projection;
+    }
+
+    BasePredicate predicate() {
+      if (predicate == null) {
+        predicate = Predicate$.MODULE$.create(ownCopy());
+      }
+      return predicate;
+    }
+
+    private Expression ownCopy() {
+      return expression.freshCopyIfContainsStatefulExpression();
+    }
   }
 }
